@@ -1,0 +1,1 @@
+"""Trained components. They are installed as `spacy_docre.pretrained`."""

@@ -1,0 +1,1 @@
+"""Entities, relations and the word graph, and how a Doc stores them."""

@@ -1,0 +1,119 @@
+"""The stored form: plain data in the `attrs` of an empty span group.
+
+Those attrs are the one place that a default DocBin keeps, and character offsets are the one
+address that survives merged tokens. docs/storage.md describes the format.
+"""
+
+from collections.abc import Iterable
+from typing import Any
+
+from spacy.tokens import Doc, SpanGroup
+
+from ..errors import DocreError
+from .objects import Entity, Relation
+
+FORMAT_VERSION = 1
+
+
+def group_key(attribute: str) -> str:
+    return f"spacy_docre:{attribute}"
+
+
+def write_payload(doc: Doc, attribute: str, payload: dict[str, Any]) -> None:
+    key = group_key(attribute)
+    doc.spans[key] = SpanGroup(doc, name=key, attrs={"format": FORMAT_VERSION, **payload})
+
+
+def read_payload(doc: Doc, attribute: str) -> dict[str, Any] | None:
+    """The stored data, or None if nothing was ever written."""
+    group = doc.spans.get(group_key(attribute))
+    if group is None:
+        return None
+    if "format" not in group.attrs:
+        raise DocreError(
+            f"The data of doc._.{attribute} was lost: Doc.from_docs and Doc.to_json do not keep "
+            "it. Run the pipeline on this doc again, and store docs with DocBin."
+        )
+    if group.attrs["format"] > FORMAT_VERSION:
+        raise DocreError(
+            f"doc._.{attribute} was stored in format {group.attrs['format']}, and this release "
+            f"reads up to {FORMAT_VERSION}. Upgrade spacy-docre."
+        )
+    return group.attrs
+
+
+def write_entities(doc: Doc, entities: Iterable[Entity], attribute: str = "entities") -> None:
+    unique = dict.fromkeys(_checked(entities, Entity, attribute))
+    ordered = sorted(unique, key=lambda entity: entity.mention_offsets[0])
+    write_payload(doc, attribute, {"entities": _entity_rows(doc, ordered)})
+
+
+def read_entities(doc: Doc, attribute: str = "entities") -> list[Entity] | None:
+    payload = read_payload(doc, attribute)
+    return None if payload is None else _entities_from(doc, payload)
+
+
+def write_relations(
+    doc: Doc, relations: Iterable[Relation], attribute: str = "relations", *, complete: bool = True
+) -> None:
+    """Store relations. `complete=False` tells training that true facts may be missing."""
+    best: dict[tuple[Entity, Entity, str], Relation] = {}
+    for relation in _checked(relations, Relation, attribute):
+        fact = (relation.head, relation.tail, relation.label)
+        if relation.score > best.setdefault(fact, relation).score:
+            best[fact] = relation
+    ordered = sorted(
+        best.values(),
+        key=lambda r: (r.head.mention_offsets[0], r.tail.mention_offsets[0], r.label),
+    )
+    # Relations keep their own entity table, so replacing doc._.entities cannot break them.
+    index = {entity: i for i, entity in enumerate(entities_in(ordered))}
+    rows = [
+        [index[r.head], index[r.tail], r.label, r.score, _lists(r.evidence_offsets)]
+        for r in ordered
+    ]
+    payload = {"entities": _entity_rows(doc, list(index)), "relations": rows, "complete": complete}
+    write_payload(doc, attribute, payload)
+
+
+def read_relations(doc: Doc, attribute: str = "relations") -> list[Relation] | None:
+    payload = read_payload(doc, attribute)
+    if payload is None:
+        return None
+    entities = _entities_from(doc, payload)
+    return [
+        Relation.from_offsets(entities[head], entities[tail], label, score, evidence)
+        for head, tail, label, score, evidence in payload["relations"]
+    ]
+
+
+def entities_in(relations: Iterable[Relation], known: Iterable[Entity] = ()) -> list[Entity]:
+    """The known entities, then any others that the relations use."""
+    used = (entity for relation in relations for entity in (relation.head, relation.tail))
+    return list(dict.fromkeys([*known, *used]))
+
+
+def _checked(values: Iterable[Any], kind: type, attribute: str) -> list[Any]:
+    items = list(values) if isinstance(values, Iterable) else [None]
+    if not all(isinstance(item, kind) for item in items):
+        raise DocreError(f"doc._.{attribute} takes a list of spacy_docre.{kind.__name__} objects.")
+    return items
+
+
+def _entity_rows(doc: Doc, entities: list[Entity]) -> list[list[Any]]:
+    other_docs = {entity.doc for entity in entities} - {doc}
+    if any(other.text != doc.text for other in other_docs):
+        raise DocreError("These entities belong to a Doc with another text. Use this doc's spans.")
+    return [
+        [_lists(entity.mention_offsets), entity.label, entity.kb_id, _lists(entity.pronoun_offsets)]
+        for entity in entities
+    ]
+
+
+def _entities_from(doc: Doc, payload: dict[str, Any]) -> list[Entity]:
+    text = doc.text
+    return [Entity.from_offsets(doc, text, *row) for row in payload["entities"]]
+
+
+def _lists(offsets: Iterable[tuple[int, int]]) -> list[list[int]]:
+    return [[start, end] for start, end in offsets]

@@ -1,0 +1,1 @@
+"""From a Doc to the arrays that the network reads."""

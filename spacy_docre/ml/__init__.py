@@ -1,0 +1,1 @@
+"""The Thinc model around the network, and its ONNX Runtime form."""

@@ -1,0 +1,48 @@
+"""The network as a Thinc model."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import torch
+from thinc.api import Model
+
+from .extraction import Query, extract
+from .learning import Trace, trace
+from .shim import NetworkShim
+from .threads import map_in_threads
+
+Gradients = tuple[torch.Tensor | None, ...]
+"""One for each of a trace's logits, or None where the loss did not use them."""
+
+
+def wrap(shim: NetworkShim) -> Model[list[Query], list[Any]]:
+    """The model gives an `Extraction` for each query, or in training a `Trace`."""
+    return Model("doc_relations", _forward, shims=[shim], attrs={"dropout_rate": 0.0})
+
+
+def _forward(
+    model: Model[list[Query], list[Any]], queries: list[Query], is_train: bool
+) -> tuple[list[Any], Callable[[list[Gradients]], list[Query]]]:
+    (shim,) = model.shims
+    assert isinstance(shim, NetworkShim)
+    # A GPU is kept busy by one document at a time.
+    ahead = None if shim.device.type == "cpu" else 1
+    if not is_train:
+        return list(map_in_threads(partial(extract, shim), queries, ahead)), lambda _: []
+
+    shim.network.train().set_dropout(model.attrs["dropout_rate"])
+    traces = list(map_in_threads(partial(trace, shim), queries, ahead))
+
+    def backprop(gradients: list[Gradients]) -> list[Query]:
+        jobs = [job for job in zip(traces, gradients, strict=True) if job[0] is not None]
+        list(map_in_threads(_backward, jobs, ahead))
+        return []
+
+    return traces, backprop
+
+
+def _backward(job: tuple[Any, Gradients]) -> None:
+    traced: Trace = job[0]
+    used = [pair for pair in zip(traced.logits, job[1], strict=True) if pair[1] is not None]
+    torch.autograd.backward(*zip(*used, strict=True))

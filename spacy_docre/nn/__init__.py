@@ -1,0 +1,1 @@
+"""PyTorch modules and losses. Each module reads one document, with no batch axis."""

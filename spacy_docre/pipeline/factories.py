@@ -1,0 +1,89 @@
+"""Component factories and their defaults.
+
+spaCy imports this module in every program that builds any pipeline, so it has to stay cheap:
+each factory imports its component when it is called.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+from spacy.language import Language
+from thinc.api import Model
+
+
+@Language.factory(
+    "doc_relations",
+    assigns=["doc._.relations", "doc._.entities"],
+    default_config={
+        "model": {"@architectures": "spacy_docre.BundledModel.v1", "name": "en_docred"},
+        "mentions": "model",
+        "threshold": None,
+        "attribute": "relations",
+        "entities_attribute": "entities",
+        "max_length": 1_000_000,
+        "scorer": {"@scorers": "spacy_docre.relation_scorer.v1"},
+    },
+    default_score_weights={
+        "rel_f": 1.0,
+        "rel_p": 0.0,
+        "rel_r": 0.0,
+        "rel_strict_f": 0.0,
+        "rel_mention_f": 0.0,
+        "rel_per_type": None,
+    },
+)
+def make_doc_relations(
+    nlp: Language,
+    name: str,
+    model: Model,
+    mentions: str,
+    threshold: float | None,
+    attribute: str,
+    entities_attribute: str,
+    max_length: int,
+    scorer: Callable | None,
+) -> Any:
+    from .relations import DocRelations
+
+    return DocRelations(
+        nlp.vocab,
+        model,
+        name,
+        mentions=mentions,
+        threshold=threshold,
+        attribute=attribute,
+        entities_attribute=entities_attribute,
+        max_length=max_length,
+        scorer=scorer,
+    )
+
+
+@Language.factory(
+    "doc_entities",
+    assigns=["doc._.entities"],
+    default_config={
+        "mentions": "ents",
+        "cluster_prefix": "coref_clusters",
+        "by_name": True,
+        "attribute": "entities",
+    },
+)
+def make_doc_entities(
+    nlp: Language, name: str, mentions: str, cluster_prefix: str, by_name: bool, attribute: str
+) -> Any:
+    from .entities import DocEntities
+
+    return DocEntities(
+        name, mentions=mentions, cluster_prefix=cluster_prefix, by_name=by_name, attribute=attribute
+    )
+
+
+@Language.factory(
+    "doc_graph",
+    assigns=["doc._.graph"],
+    default_config={"attribute": "graph", "entities_attribute": "entities"},
+)
+def make_doc_graph(nlp: Language, name: str, attribute: str, entities_attribute: str) -> Any:
+    from .graph import DocGraph
+
+    return DocGraph(name, attribute=attribute, entities_attribute=entities_attribute)

@@ -1,0 +1,1 @@
+"""The steps of `project.yml` that stand before and after `spacy train`."""

@@ -1,0 +1,82 @@
+"""`doc_graph`, and the layer that reads it."""
+
+import pytest
+import spacy
+import torch
+from helpers import span
+from spacy.tokens import Doc, DocBin
+
+from spacy_docre import DocreError, Entity
+from spacy_docre.nn.graph import N_EDGE_TYPES, MultiGCN
+
+
+@pytest.fixture
+def doc():
+    nlp = spacy.blank("en")
+    words = ["Mira", "Okonde", "slept", "\n", "Then", "she", "woke"]
+    doc = Doc(nlp.vocab, words, heads=[1, 2, 2, 2, 6, 6, 6], deps=["dep"] * 7)
+    doc._.entities = [Entity([doc[0:2]], "PERSON", pronouns=[doc[5:6]])]
+    return nlp.add_pipe("doc_graph")(doc)
+
+
+def test_the_five_edge_types(doc):
+    graph = doc._.graph
+    assert {name: sorted(graph.edges(name)) for name in graph.types} == {
+        "dependency": [(1, 0), (2, 1), (6, 4), (6, 5)],
+        "reverse_dependency": [(0, 1), (1, 2), (4, 6), (5, 6)],
+        "coreference": [(1, 5), (5, 1)],
+        "adjacent_sentence": [(2, 6), (6, 2)],
+        "self": [(i, i) for i in (0, 1, 2, 4, 5, 6)],
+    }
+    assert len(graph.edges()) == 18
+    with pytest.raises(DocreError, match="coreference"):
+        graph.edges("coref")
+
+
+def test_with_no_parse_first_words_stand_for_roots():
+    nlp = spacy.blank("en")
+    nlp.add_pipe("doc_graph")
+    graph = nlp("It rained. Mira slept.")._.graph
+    assert graph.edges("dependency") == []
+    assert graph.edges("adjacent_sentence") == [(0, 3), (3, 0)]
+    assert nlp("")._.graph.edges() == []
+    assert nlp.make_doc("It rained.")._.graph is None
+
+
+def test_to_networkx(doc):
+    graph = doc._.graph.to_networkx()
+    assert graph.nodes[1] == {"text": "Okonde"}
+    assert [edge["type"] for edge in graph[1][5].values()] == ["coreference"]
+    assert graph.number_of_edges() == 18
+
+
+def test_follows_storage_and_merges(doc):
+    (stored,) = DocBin().from_bytes(DocBin(docs=[doc]).to_bytes()).get_docs(doc.vocab)
+    assert stored._.graph.edges() == doc._.graph.edges()
+    with doc.retokenize() as retokenizer:
+        retokenizer.merge(span(doc, "Mira Okonde"))
+    assert doc._.graph.edges("coreference") == [(0, 4), (4, 0)]
+
+
+def test_multi_gcn_equals_the_papers_dense_form():
+    torch.manual_seed(0)
+    size, width, heads = 6, 8, 2
+    layer = MultiGCN(width, heads).double()
+    words = torch.randn(size, width, dtype=torch.double, requires_grad=True)
+    adjacent = (torch.rand(size, size, N_EDGE_TYPES) < 0.3).double()
+
+    typed = (
+        torch.einsum("ijk,jd->ikd", adjacent, layer.by_type(words)) + layer.by_type_bias
+    ).relu()
+    queries, keys = (f(typed).view(size, N_EDGE_TYPES, heads, -1) for f in (layer.query, layer.key))
+    logits = torch.einsum("ikzd,jkzd->zijk", queries, keys) / (width // heads) ** 0.5
+    weights = logits.softmax(-1) * adjacent
+    matrices = layer.by_head.weight.view(heads, width, N_EDGE_TYPES, width)
+    hidden = torch.einsum("zijk,zekd,jd->ize", weights, matrices, words).flatten(1)
+    dense = layer.output((hidden + layer.by_head.bias).relu())
+
+    sparse = layer(words, adjacent.nonzero()[:, [1, 0, 2]])
+    torch.testing.assert_close(sparse, dense)
+    inputs = [words, *layer.parameters()]
+    gradients = [torch.autograd.grad(output.square().sum(), inputs) for output in (sparse, dense)]
+    torch.testing.assert_close(*gradients)
