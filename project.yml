@@ -18,21 +18,23 @@ vars:
 directories: ["corpus", "training", "metrics", "packages"]
 
 workflows:
-  train: [convert, mix, fit]
-  all: [convert, mix, fit, compile, evaluate, package]
+  train: [convert-docred, convert-redocred, mix, fit]
+  all: [convert-docred, convert-redocred, mix, fit, compile, evaluate, package]
 
 commands:
-  - name: "convert"
-    help: "Convert the training data to .spacy files, with a parse for the word graph."
+  - name: "convert-docred"
+    help: "Convert DocRED's training set, with a parse for the word graph."
     script:
       - 'python -m spacy_docre convert "${vars.data}/${vars.docred_train}" corpus/docred.spacy --parser ${vars.parser}'
+    deps: ["${vars.data}/${vars.docred_train}"]
+    outputs: ["corpus/docred.spacy"]
+
+  - name: "convert-redocred"
+    help: "Convert Re-DocRED's dev set in the same way."
+    script:
       - 'python -m spacy_docre convert "${vars.data}/${vars.redocred_dev}" corpus/redocred_dev.spacy --parser ${vars.parser}'
-    # Keep a plain entry in the middle: spaCy joins two neighbours that end and start with a variable.
-    deps:
-      - "${vars.data}/${vars.docred_train}"
-      - "spacy_docre/formats/docred_labels.json"
-      - "${vars.data}/${vars.redocred_dev}"
-    outputs: ["corpus/docred.spacy", "corpus/redocred_dev.spacy"]
+    deps: ["${vars.data}/${vars.redocred_dev}"]
+    outputs: ["corpus/redocred_dev.spacy"]
 
   - name: "mix"
     help: "Set dev documents aside, and complete DocRED's labels with rules mined from Re-DocRED."

@@ -27,9 +27,6 @@ def steps_in(pipeline):
 def project(tmp_path_factory, tiny_encoder):
     """A project whose training was killed midway, and then run to its end and packaged."""
     folder = tmp_path_factory.mktemp("project")
-    table = "spacy_docre/formats/docred_labels.json"
-    (folder / table).parent.mkdir(parents=True)
-    shutil.copy(ROOT / table, folder / table)
     shutil.copy(ROOT / "project.yml", folder)
     config = load_config(ROOT / "configs/en_docred.cfg")
     config["components"]["doc_relations"]["model"] = tiny_model_config(tiny_encoder)

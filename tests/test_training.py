@@ -94,6 +94,6 @@ def test_gold_offsets_need_not_match_the_predicted_tokens(untrained):
 
 def test_the_loss_for_incomplete_labels_is_that_of_the_product():
     true, labelled = torch.tensor([2.0, -1.0, 80.0]), torch.tensor([0.5, 3.0, 90.0])
-    product = true[:2].sigmoid() * labelled[:2].sigmoid()
+    hit, miss, _ = (true.sigmoid() * labelled.sigmoid()).tolist()
     loss = incomplete_label_loss(true, labelled, torch.tensor([1.0, 0.0, 0.0]))
-    assert loss.item() == pytest.approx(-product[0].log() - (1 - product[1]).log() + 80, abs=1e-3)
+    assert loss.item() == pytest.approx(-math.log(hit) - math.log(1 - miss) + 80, abs=1e-3)
