@@ -46,6 +46,7 @@ commands:
   - name: "fit"
     help: "Train. Run again after a stop to go on from the last checkpoint."
     script:
+      - "python -m spacy_docre check corpus/train.spacy corpus/dev.spacy"
       - "python -m spacy_docre.training plan configs/${vars.name}.cfg training/${vars.name} --train corpus/train.spacy --dev corpus/dev.spacy --steps ${vars.steps}"
       - "python -m spacy train training/${vars.name}/run.cfg --output training/${vars.name} --gpu-id ${vars.gpu_id}"
     deps: ["configs/${vars.name}.cfg", "corpus/train.spacy", "corpus/dev.spacy"]

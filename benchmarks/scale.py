@@ -13,7 +13,7 @@ from pathlib import Path
 import spacy
 import typer
 
-from spacy_docre.formats.docred import read_docred
+from spacy_docre.formats.readers import read_records
 
 
 def main(test_file: Path, words: int | None = None) -> None:
@@ -21,7 +21,7 @@ def main(test_file: Path, words: int | None = None) -> None:
         for size in (20, 500, 5_000, 50_000, 150_000):
             subprocess.run([sys.executable, __file__, test_file, "--words", str(size)], check=True)
         return
-    stream = [word for record in read_docred(test_file) for word in record.text.split()]
+    stream = [word for record in read_records(test_file) for word in record.text.split()]
     text = " ".join(itertools.islice(itertools.cycle(stream), words))
     nlp = spacy.blank("en")
     nlp.add_pipe("doc_relations")

@@ -14,7 +14,7 @@ import typer
 from spacy.language import Language
 from transformers import AutoModel, AutoTokenizer
 
-from spacy_docre.formats.docred import read_docred
+from spacy_docre.formats.readers import read_records
 
 BERT = "google-bert/bert-base-cased"
 
@@ -47,7 +47,7 @@ def warm_pipeline(name: str) -> Language:
 
 
 def main(test_file: Path, repeats: int = 3) -> None:
-    texts = [record.text for record in read_docred(test_file)]
+    texts = [record.text for record in read_records(test_file)]
 
     def median_rate(name: str, run: Callable) -> float:
         def once(nlp: Language) -> float:

@@ -1,8 +1,9 @@
+import json
 import sys
 
 import pytest
 import spacy
-from helpers import FIRMS, PEOPLE, TOWNS, labelled_docs, pipeline, tiny_model_config
+from helpers import FIRMS, PEOPLE, TOWNS, labelled_docs, pipeline, read_docs, tiny_model_config
 from hypothesis import settings
 from spacy.tokens.underscore import Underscore
 from spacy.training import Example
@@ -80,5 +81,24 @@ def cli(monkeypatch, capsys):
         out, err = capsys.readouterr()
         code = stop.value.code
         return (1, out, err + code) if isinstance(code, str) else (code, out, err)
+
+    return run
+
+
+@pytest.fixture
+def convert(cli, tmp_path):
+    """Converts a text, a JSON value, or files by name. Gives the status, the docs and the notes."""
+
+    def run(content=None, *options, files=None):
+        source, output = tmp_path / "in.json", tmp_path / "out.spacy"
+        if files is None:
+            source.write_text(content if isinstance(content, str) else json.dumps(content))
+        else:
+            source = tmp_path / "in"
+            for name, text in files.items():
+                (source / name).parent.mkdir(parents=True, exist_ok=True)
+                (source / name).write_bytes(text.encode())
+        code, _, errors = cli("convert", source, output, *options)
+        return code, read_docs(output) if output.exists() else None, errors
 
     return run

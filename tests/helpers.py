@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 
 import spacy
+from spacy.tokens import DocBin
 
 from spacy_docre import Entity, Relation
 
@@ -43,6 +44,10 @@ def span(doc, text, label="", kb_id="", nth=0):
     for _ in range(nth + 1):
         start = doc.text.index(text, start + 1)
     return doc.char_span(start, start + len(text), label=label, kb_id=kb_id)
+
+
+def read_docs(path):
+    return list(DocBin().from_disk(path).get_docs(spacy.vocab.Vocab()))
 
 
 def python(*arguments, **options):

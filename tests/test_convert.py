@@ -1,24 +1,8 @@
-"""`spacy-docre convert` and `evaluate`."""
-
-import json
+"""`spacy-docre convert` on DocRED's JSON, and its options."""
 
 import pytest
 import srsly
-from helpers import docred_document, facts, names
-from spacy.tokens import DocBin
-from spacy.vocab import Vocab
-
-
-@pytest.fixture
-def convert(cli, tmp_path):
-    def run(content, *options):
-        source, output = tmp_path / "in.json", tmp_path / "out.spacy"
-        source.write_text(content if isinstance(content, str) else json.dumps(content))
-        code, _, errors = cli("convert", source, output, *options)
-        docs = list(DocBin().from_disk(output).get_docs(Vocab())) if output.exists() else None
-        return code, docs, errors
-
-    return run
+from helpers import docred_document, facts, names, read_docs
 
 
 def test_keeps_entities_direction_evidence_and_sentences(convert):
@@ -53,17 +37,17 @@ def test_a_dropped_relation_is_reported(convert, tail, note):
     document["labels"][0]["t"] = tail
     code, (doc,), errors = convert([document])
     assert (code, len(doc._.relations)) == (0, 1)
-    assert "in.json, 'A'" in errors
+    assert "in.json, record 1" in errors
     assert note in errors
 
 
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        ("[{", "not DocRED's JSON"),
-        ({"title": "A"}, "a list of documents"),
-        ([docred_document("A"), {"title": "B"}], "document 2"),
-        ([{**docred_document("A"), "sents": [["Mira"]]}], "document 1"),
+        ("[{", "not valid JSON"),
+        ({"title": "A"}, "no known format"),
+        ([docred_document("A"), {"title": "B"}], "record 2"),
+        ([{**docred_document("A"), "sents": [["Mira"]]}], "record 1"),
     ],
 )
 def test_a_bad_file_is_named_and_nothing_is_written(convert, content, message):
@@ -72,19 +56,29 @@ def test_a_bad_file_is_named_and_nothing_is_written(convert, content, message):
     assert message in errors
 
 
-def test_evaluate_scores_both_ways(convert, cli, tmp_path):
-    convert([docred_document("A")])
-    corpus, output = tmp_path / "out.spacy", tmp_path / "scores.json"
-    code, table, _ = cli("evaluate", corpus, "--train", corpus, "-o", output)
-    scores = srsly.read_json(output)
-    assert code == 0
-    assert "Cross-sentence F1" in table
-    assert scores["given_entities"]["rel_mention_f"] == 1
-    assert scores["raw_text"]["rel_f"] > scores["raw_text"]["rel_ign_f"] == 0
+def test_a_split_is_repeatable_and_keeps_copies_together(cli, tmp_path):
+    documents = [docred_document(f"{i} {copy}", town=f"T{i}") for i in range(10) for copy in "ab"]
+    srsly.write_json(tmp_path / "in.json", documents)
+    train, dev = tmp_path / "train.spacy", tmp_path / "dev.spacy"
+    seen = []
+    for _ in range(2):
+        assert cli("convert", tmp_path / "in.json", train, "--dev", dev)[0] == 0
+        seen.append([[doc.text for doc in read_docs(path)] for path in (train, dev)])
+    assert seen[0] == seen[1]
+    assert [len(texts) for texts in seen[0]] == [16, 4]
+    assert set(seen[0][0]).isdisjoint(seen[0][1])
 
 
-def test_evaluate_refuses_what_is_no_labelled_corpus(convert, cli, tmp_path):
-    convert([{**docred_document("A"), "labels": []}])
-    assert "holds no relations" in cli("evaluate", tmp_path / "out.spacy")[2]
-    assert "no .spacy file" in cli("evaluate", tmp_path / "in.json")[2]
-    assert "does not exist" in cli("evaluate", tmp_path / "gone.spacy")[2]
+def test_ids_choose_documents(convert, tmp_path):
+    (tmp_path / "ids.txt").write_text("B\r\nC\r\n")
+    documents = [docred_document("A"), docred_document("B", town="Lagos")]
+    _, (doc,), errors = convert(documents, "--ids", tmp_path / "ids.txt")
+    assert "Lagos" in doc.text
+    assert "no document with the id 'C'" in errors
+
+
+def test_an_undirected_label_is_stored_once_from_the_earlier_entity(convert):
+    document = docred_document("A")
+    document["labels"] = [{"h": h, "t": t, "r": "knows"} for h, t in ((1, 0), (0, 1), (2, 1))]
+    _, (doc,), _ = convert([document], "--undirected", "knows")
+    assert facts(doc) == [("Mira Okonde", "knows", "Talvex"), ("Talvex", "knows", "Oslo")]

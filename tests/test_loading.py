@@ -100,9 +100,9 @@ def test_what_format_1_stored_still_opens(compiled):
         component.shim.compiled = None
     (stored,) = DocBin().from_disk(FORMAT_1 / "docs.spacy").get_docs(nlp.vocab)
     assert facts(stored) == [
-        ("Mira Okonde", "founded", "Talvex"),
-        ("Mira Okonde", "sits on board of", "Talvex"),
-        ("Mira Okonde", "住在", "Oslo"),
+        ("Anil Brandt", "founded", "Orlin Bank"),
+        ("Anil Brandt", "sits on board of", "Orlin Bank"),
+        ("Anil Brandt", "住在", "Vessby"),
     ]
     doc = nlp(stored.text)
     assert (doc._.entities, facts(doc)) == (stored._.entities, facts(stored))

@@ -1,11 +1,15 @@
 """Training in Python."""
 
+import gc
 import math
 
 import pytest
+import spacy
 import torch
-from helpers import STORY, facts, labelled_docs, pipeline, span, tiny_model_config
+from helpers import STORY, facts, labelled_docs, names, pipeline, span, tiny_model_config
+from spacy.tokens import DocBin
 from spacy.training import Example
+from thinc.api import Adam
 
 from spacy_docre import DocreError, Entity, Relation
 from spacy_docre.nn.losses import incomplete_label_loss
@@ -27,6 +31,7 @@ def test_overfits_ten_docs_with_the_datas_own_labels(trained):
     assert nlp.get_pipe("doc_relations").label_data == {
         "relations": ["founded", "sits on board of", "住在"],
         "entities": ["FIRM", "PERSON", "TOWN"],
+        "undirected": [],
     }
     scores = nlp.evaluate([eg.copy() for eg in examples])
     assert [scores[f"rel_{name}f"] for name in ("", "strict_", "mention_", "evidence_")] == [1] * 4
@@ -97,3 +102,54 @@ def test_the_loss_for_incomplete_labels_is_that_of_the_product():
     hit, miss, _ = (true.sigmoid() * labelled.sigmoid()).tolist()
     loss = incomplete_label_loss(true, labelled, torch.tensor([1.0, 0.0, 0.0]))
     assert loss.item() == pytest.approx(-math.log(hit) - math.log(1 - miss) + 80, abs=1e-3)
+
+
+def test_steps_leave_no_tensors_behind(untrained, trained):
+    optimizer = untrained.initialize(lambda: trained[1])
+    counts = []
+    for _ in range(3):
+        untrained.update(trained[1][:1], sgd=optimizer)
+        gc.collect()
+        counts.append(sum(type(value) is torch.Tensor for value in gc.get_objects()))
+    assert counts[2] <= counts[1]
+
+
+def test_undirected_labels_and_nested_mentions(untrained):
+    reference = untrained.make_doc("Orlin Bank lives in Talvex .")
+    bank, orlin, talvex = (
+        Entity([span(reference, name)], label)
+        for name, label in (("Orlin Bank", "FIRM"), ("Orlin", "PERSON"), ("Talvex", "FIRM"))
+    )
+    reference._.relations = [Relation(talvex, bank, "partner"), Relation(bank, orlin, "named for")]
+    examples = [Example(untrained.make_doc(reference.text), reference)]
+    component = untrained.get_pipe("doc_relations")
+    labels = {"relations": ["named for", "partner"], "entities": ["FIRM", "PERSON"]}
+    component.initialize(lambda: examples, labels={**labels, "undirected": ["partner"]})
+    optimizer = Adam(0.005)
+    for _ in range(80):
+        untrained.update(examples, sgd=optimizer)
+    doc = untrained(reference.text)
+    assert names(doc) == [["Orlin"], ["Orlin Bank"], ["Talvex"]]
+    assert facts(doc) == [("Orlin Bank", "named for", "Orlin"), ("Orlin Bank", "partner", "Talvex")]
+    assert untrained.evaluate(examples)["rel_f"] == 1
+
+
+def test_given_mentions_need_a_corpus_that_gives_them(tiny_encoder, trained, tmp_path):
+    nlp = pipeline(model=tiny_model_config(tiny_encoder), mentions="entities")
+    DocBin(docs=[eg.reference for eg in trained[1]]).to_disk(tmp_path / "train.spacy")
+    with pytest.raises(DocreError, match=r"score would be 0.*GivenEntityCorpus"):
+        nlp.initialize(lambda: spacy.training.Corpus(tmp_path / "train.spacy")(nlp))
+    corpus = spacy.registry.readers.get("spacy_docre.GivenEntityCorpus.v1")(
+        tmp_path / "train.spacy"
+    )
+    nlp.initialize(lambda: corpus(nlp))
+    assert nlp.evaluate(corpus(nlp))["rel_mention_f"] == 1
+
+
+def test_a_label_found_only_in_dev_gets_a_warning(trained):
+    nlp, examples = trained
+    dev = examples[0].copy()
+    person, firm, _ = dev.reference._.entities
+    dev.reference._.relations = [Relation(person, firm, "supplies")]
+    with pytest.warns(UserWarning, match="supplies"):
+        assert nlp.evaluate([dev])["rel_f"] == 0

@@ -1,6 +1,8 @@
 """The `doc._` attributes, and how they share names with other plugins."""
 
+from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 from spacy.tokens import Doc
 
@@ -8,7 +10,7 @@ from ..errors import DocreError
 from .graph import read_graph
 from .storage import read_entities, read_relations, write_entities, write_relations
 
-_ACCESSORS = {
+_ACCESSORS: dict[str, tuple[Callable[..., Any], Callable[..., None] | None]] = {
     "relations": (read_relations, write_relations),
     "entities": (read_entities, write_entities),
     "graph": (read_graph, None),

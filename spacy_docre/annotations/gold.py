@@ -14,6 +14,7 @@ class Annotations:
     relations: list[Relation]
     complete: bool
     """Whether a fact that is not listed can be taken as false."""
+    undirected: frozenset[str] = frozenset()
 
 
 def read_annotations(
@@ -32,4 +33,6 @@ def read_annotations(
         return None
     relations = read_relations(doc, attribute) or []
     entities = entities_in(relations, read_entities(doc, entities_attribute) or [])
-    return Annotations(entities, relations, payload["complete"])
+    return Annotations(
+        entities, relations, payload["complete"], frozenset(payload.get("undirected", ()))
+    )

@@ -6,9 +6,7 @@ from typing import Any
 from spacy.tokens import Doc, Span
 
 from ..errors import DocreError
-
-Offsets = tuple[int, int]
-"""Start and exclusive end, in characters."""
+from ..features.words import Offsets
 
 
 class Entity:
@@ -63,12 +61,12 @@ class Entity:
     @property
     def mentions(self) -> list[Span]:
         """The spans that name the entity, in text order."""
-        return _spans_at(self.doc, self.mention_offsets, self.label, self.kb_id)
+        return [span_at(self.doc, pair, self.label, self.kb_id) for pair in self.mention_offsets]
 
     @property
     def pronouns(self) -> list[Span]:
         """The resolved pronouns, in text order."""
-        return _spans_at(self.doc, self.pronoun_offsets)
+        return [span_at(self.doc, pair) for pair in self.pronoun_offsets]
 
     def _key(self) -> tuple[Any, ...]:
         return self.text, self.label, self.kb_id, self.mention_offsets, self.pronoun_offsets
@@ -128,7 +126,7 @@ class Relation:
     @property
     def evidence(self) -> list[Span]:
         """The supporting sentences, best first."""
-        return _spans_at(self.head.doc, self.evidence_offsets)
+        return [span_at(self.head.doc, pair) for pair in self.evidence_offsets]
 
     def _key(self) -> tuple[Any, ...]:
         return self.head, self.tail, self.label, self.score, self.evidence_offsets
@@ -165,8 +163,9 @@ def _offsets_of(spans: Iterable[Span], doc: Doc) -> list[Offsets]:
     return offsets
 
 
-def _spans_at(doc: Doc, offsets: list[Offsets], label: str = "", kb_id: str = "") -> list[Span]:
-    return [
-        doc.char_span(start, end, label=label, kb_id=kb_id, alignment_mode="expand")
-        for start, end in offsets
-    ]
+def span_at(doc: Doc, offsets: Offsets, label: str = "", kb_id: str = "") -> Span:
+    """The tokens that these characters touch."""
+    span = doc.char_span(offsets[0], offsets[1], label, kb_id, alignment_mode="expand")
+    if span is None:
+        raise DocreError(f"Characters {offsets[0]} to {offsets[1]} are not in this Doc.")
+    return span

@@ -4,7 +4,7 @@ Those attrs are the one place that a default DocBin keeps, and character offsets
 address that survives merged tokens. docs/storage.md describes the format.
 """
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import Any
 
 from spacy.tokens import Doc, SpanGroup
@@ -44,7 +44,7 @@ def read_payload(doc: Doc, attribute: str) -> dict[str, Any] | None:
 
 def write_entities(doc: Doc, entities: Iterable[Entity], attribute: str = "entities") -> None:
     unique = dict.fromkeys(_checked(entities, Entity, attribute))
-    ordered = sorted(unique, key=lambda entity: entity.mention_offsets[0])
+    ordered = sorted(unique, key=_place_of)
     write_payload(doc, attribute, {"entities": _entity_rows(doc, ordered)})
 
 
@@ -54,11 +54,24 @@ def read_entities(doc: Doc, attribute: str = "entities") -> list[Entity] | None:
 
 
 def write_relations(
-    doc: Doc, relations: Iterable[Relation], attribute: str = "relations", *, complete: bool = True
+    doc: Doc,
+    relations: Iterable[Relation],
+    attribute: str = "relations",
+    *,
+    complete: bool = True,
+    undirected: Collection[str] = (),
 ) -> None:
-    """Store relations. `complete=False` tells training that true facts may be missing."""
+    """Store relations, one for each head, tail and label.
+
+    complete: False tells training that true facts may be missing.
+    undirected: Labels with no direction. Their head is the entity that comes first.
+    """
     best: dict[tuple[Entity, Entity, str], Relation] = {}
     for relation in _checked(relations, Relation, attribute):
+        if relation.label in undirected:
+            head, tail = sorted((relation.head, relation.tail), key=_place_of)
+            rest = relation.label, relation.score, relation.evidence_offsets
+            relation = Relation.from_offsets(head, tail, *rest)
         fact = (relation.head, relation.tail, relation.label)
         if relation.score > best.setdefault(fact, relation).score:
             best[fact] = relation
@@ -73,7 +86,7 @@ def write_relations(
         for r in ordered
     ]
     payload = {"entities": _entity_rows(doc, list(index)), "relations": rows, "complete": complete}
-    write_payload(doc, attribute, payload)
+    write_payload(doc, attribute, {**payload, "undirected": sorted(undirected)})
 
 
 def read_relations(doc: Doc, attribute: str = "relations") -> list[Relation] | None:
@@ -91,6 +104,10 @@ def entities_in(relations: Iterable[Relation], known: Iterable[Entity] = ()) -> 
     """The known entities, then any others that the relations use."""
     used = (entity for relation in relations for entity in (relation.head, relation.tail))
     return list(dict.fromkeys([*known, *used]))
+
+
+def _place_of(entity: Entity) -> tuple[Any, ...]:
+    return entity.mention_offsets, entity.kb_id, entity.label
 
 
 def _checked(values: Iterable[Any], kind: type, attribute: str) -> list[Any]:

@@ -6,8 +6,8 @@ from typing import Annotated
 import typer
 
 from ..errors import DocreError
+from ..formats.corpus import read_gold_corpus
 from ..scoring.threshold import tune_threshold
-from .evaluate import read_gold_corpus
 from .pipelines import find_relation_component, load_pipeline
 
 
@@ -24,7 +24,7 @@ def compile_command(
     component = find_relation_component(nlp)
     if component is None:
         raise DocreError(f"{model} has no doc_relations component. Give a pipeline that has one.")
-    references = None if dev is None else read_gold_corpus(dev, nlp)
+    references = None if dev is None else read_gold_corpus(dev, nlp.vocab)
     compile_network(component.shim, half=half)
     if references is not None:
         typer.echo(f"Best threshold on {dev}: {tune_threshold(nlp, component, references)}")

@@ -1,6 +1,5 @@
 """`spacy-docre extract`."""
 
-import codecs
 import sys
 from collections.abc import Callable
 from contextlib import ExitStack
@@ -15,7 +14,9 @@ from ..annotations.gold import Annotations, read_annotations
 from ..errors import DocreError
 from ..formats.json_lines import write_json_line
 from ..formats.table import print_table
+from ..formats.text_files import TextFiles
 from ..formats.texts import TextReader, find_files
+from .options import Encoding, Model
 from .pipelines import relation_pipeline
 
 _BATCH_SIZE = 32
@@ -28,9 +29,7 @@ def extract(
     output: Annotated[
         Path | None, typer.Option("--output", "-o", help="A .jsonl file to write.")
     ] = None,
-    model: Annotated[
-        str | None, typer.Option(help="A pipeline's folder or name. Default: the bundled model.")
-    ] = None,
+    model: Model = None,
     lang: Annotated[
         str | None, typer.Option(help="The texts' language. Default: the model's.")
     ] = None,
@@ -38,9 +37,7 @@ def extract(
         float | None, typer.Option(min=0, max=1, help="The lowest score to keep.")
     ] = None,
     n_process: Annotated[int, typer.Option(min=1, help="The number of processes.")] = 1,
-    encoding: Annotated[
-        str | None, typer.Option(help="The files' encoding. Default: detected.")
-    ] = None,
+    encoding: Encoding = None,
     max_length: Annotated[
         int, typer.Option(min=1, help="The most characters in a document.")
     ] = 1_000_000,
@@ -48,7 +45,6 @@ def extract(
 ) -> None:
     """Find the relations in documents. Shows a table on a terminal, and JSON Lines on a pipe."""
     files = find_files(paths)
-    _check_encoding(encoding)
     if output is not None:
         _check_output(output, files, overwrite)
     nlp, component = relation_pipeline(model, lang)
@@ -62,7 +58,7 @@ def extract(
         skipped += 1
         typer.echo(f"Error: {problem}", err=True)
 
-    texts = TextReader(nlp.lang, encoding, max_length, report).read(files)
+    texts = TextReader(TextFiles(nlp.lang, encoding), max_length, report).read(files)
     with ExitStack() as stack:
         write: Callable[[str, str, Annotations], None]
         if output is not None:
@@ -79,13 +75,6 @@ def extract(
             write(identifier, doc.text, found)
     if skipped:
         raise DocreError(f"Skipped the {skipped} named above. All other documents were processed.")
-
-
-def _check_encoding(encoding: str | None) -> None:
-    try:
-        codecs.lookup(encoding or "utf-8")
-    except LookupError:
-        raise DocreError(f"Unknown encoding {encoding!r}. Try utf-8 or cp1252.") from None
 
 
 def _check_output(output: Path, inputs: list[Path], overwrite: bool) -> None:

@@ -1,6 +1,7 @@
 """The entry point."""
 
 from .app import make_app, run
+from .check import check
 from .compile import compile_command
 from .convert import convert
 from .evaluate import evaluate
@@ -8,4 +9,6 @@ from .extract import extract
 
 
 def main() -> None:
-    run(make_app("Turn documents into facts.", [extract, convert, evaluate, compile_command]))
+    run(
+        make_app("Turn documents into facts.", [extract, convert, check, evaluate, compile_command])
+    )

@@ -6,7 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from .arrays import Array
-from .words import Words
+from .words import Offsets, Words
+
+MAX_MENTION_LENGTH = 16
+"""The most words that a found mention has, unless the model's config says otherwise."""
 
 
 @dataclass
@@ -24,7 +27,7 @@ class Mentions:
         return Mentions(self.starts[rows], self.ends[rows], self.entities[rows])
 
     @classmethod
-    def at(cls, words: Words, offsets: Sequence[Sequence[tuple[int, int]]]) -> "Mentions":
+    def at(cls, words: Words, offsets: Sequence[Sequence[Offsets]]) -> "Mentions":
         """From each entity's character offsets: the words they touch. Blank spans get no row."""
         rows = [(start, end, i) for i, spans in enumerate(offsets) for start, end in spans]
         start_chars, end_chars, entities = np.array(rows, dtype=np.int64).reshape(-1, 3).T

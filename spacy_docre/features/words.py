@@ -11,6 +11,9 @@ from spacy.tokens import Doc
 
 from .arrays import Array
 
+Offsets = tuple[int, int]
+"""Start and exclusive end, in characters."""
+
 LOWER, TITLE, UPPER, MIXED, NUMERIC, OTHER = range(1, 7)
 _INVISIBLE = frozenset({"Cc", "Cf", "Cs", "Zl", "Zp", "Zs"})
 _PLAIN_QUOTES = str.maketrans("\u2018\u2019\u201c\u201d", "''\"\"")
@@ -84,7 +87,7 @@ class Words:
         """The first word of each sentence, and then the number of words."""
         return np.append(np.flatnonzero(np.diff(self.sentences, prepend=-1)), len(self))
 
-    def offsets(self, starts: Array, ends: Array) -> list[tuple[int, int]]:
+    def offsets(self, starts: Array, ends: Array) -> list[Offsets]:
         """Character offsets of word ranges."""
         pairs = zip(
             self.start_chars[starts].tolist(), self.end_chars[ends - 1].tolist(), strict=True

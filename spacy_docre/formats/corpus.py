@@ -7,6 +7,7 @@ from pathlib import Path
 from spacy.tokens import Doc, DocBin
 from spacy.vocab import Vocab
 
+from ..annotations.gold import read_annotations
 from ..errors import DocreError
 
 
@@ -19,6 +20,13 @@ def read_corpus(path: Path, vocab: Vocab) -> list[Doc]:
         raise DocreError(
             f"{path} is no .spacy file. Make one with `spacy-docre convert`."
         ) from error
+
+
+def read_gold_corpus(path: Path, vocab: Vocab) -> list[Doc]:
+    docs = read_corpus(path, vocab)
+    if not any(gold and gold.relations for gold in map(read_annotations, docs)):
+        raise DocreError(f"{path} holds no relations. Use a labelled corpus.")
+    return docs
 
 
 def write_corpus(path: Path, docs: Iterable[Doc]) -> int:

@@ -1,17 +1,17 @@
-"""DocRED and Re-DocRED: a JSON list of tokenised documents."""
+"""DocRED and Re-DocRED: tokenised documents in JSON, and the file that their leaderboard takes."""
 
 import json
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable
+from functools import cache
 from importlib import resources
-from pathlib import Path
 from typing import Any
 
-from ..errors import DocreError
-from .record import Record, RecordEntity, RecordRelation
-from .text_files import read_text
+from ..annotations.objects import Relation
+from .record import Record, RecordEntity, RecordRelation, Source
 
 
+@cache
 def label_names() -> dict[str, str]:
     """The name of each of DocRED's Wikidata properties."""
     table = resources.files(__package__).joinpath("docred_labels.json")
@@ -19,36 +19,21 @@ def label_names() -> dict[str, str]:
     return names
 
 
-def read_docred(path: Path) -> Iterator[Record]:
-    """A record's text is its words joined by spaces. Known property ids become their names."""
-    try:
-        documents = json.loads(read_text(path))
-    except json.JSONDecodeError as error:
-        raise DocreError(f"{path} is not DocRED's JSON: {error}") from error
-    if not isinstance(documents, list):
-        raise DocreError(f"{path} is not DocRED's JSON, which is a list of documents.")
-    names = label_names()
-    for number, document in enumerate(documents, start=1):
-        try:
-            yield _record_of(document, names)
-        except (KeyError, IndexError, TypeError, ValueError, AttributeError) as error:
-            raise DocreError(
-                f"{path}, document {number}: not in DocRED's form ({error!r}). It needs title, "
-                "sents and vertexSet, with each sent_id and pos inside the text."
-            ) from error
+def is_docred(item: dict[str, Any]) -> bool:
+    return {"sents", "vertexSet"} <= item.keys()
 
 
-def _record_of(document: dict[str, Any], names: dict[str, str]) -> Record:
+def read_docred(item: dict[str, Any], source: Source) -> Record:
+    """The text is the words joined by spaces. Known property ids become their names."""
     position = 0
     word_offsets: dict[tuple[int, int], tuple[int, int]] = {}
     sentences = {}
-    for i, words in enumerate(document["sents"]):
+    for i, words in enumerate(item["sents"]):
         start = position
         for j, word in enumerate(words):
             word_offsets[i, j] = position, position + len(word)
             position += len(word) + 1
-        if words:
-            sentences[i] = start, position - 1
+        sentences[i] = start, max(start, position - 1)
 
     def offsets_of(mention: dict[str, Any]) -> tuple[int, int]:
         sentence, (start, end) = mention["sent_id"], mention["pos"]
@@ -59,18 +44,37 @@ def _record_of(document: dict[str, Any], names: dict[str, str]) -> Record:
             [offsets_of(mention) for mention in mentions],
             str(Counter(mention["type"] for mention in mentions).most_common(1)[0][0]),
         )
-        for mentions in document["vertexSet"]
+        for mentions in item["vertexSet"]
     ]
     relations = None
-    if "labels" in document:
+    if "labels" in item:
         relations = [
             RecordRelation(
                 int(label["h"]),
                 int(label["t"]),
-                names.get(label["r"], str(label["r"])),
+                label_names().get(label["r"], str(label["r"])),
                 [sentences[i] for i in label.get("evidence", [])],
             )
-            for label in document["labels"]
+            for label in item["labels"]
         ]
-    text = " ".join(word for words in document["sents"] for word in words)
-    return Record(str(document["title"]), text, entities, relations, list(sentences.values()))
+    text = " ".join(word for words in item["sents"] for word in words)
+    return Record(source, str(item["title"]), text, entities, relations, list(sentences.values()))
+
+
+def submission_rows(record: Record, relations: Iterable[Relation]) -> list[dict[str, Any]]:
+    """Rows of result.json. Each entity's kb_id must be its place in the record."""
+    properties = {name: key for key, name in label_names().items()}
+    return [
+        {
+            "title": record.id,
+            "h_idx": int(relation.head.kb_id),
+            "t_idx": int(relation.tail.kb_id),
+            "r": properties.get(relation.label, relation.label),
+            "evidence": [
+                i
+                for i, (start, end) in enumerate(record.sentences)
+                if any(a < end and start < b for a, b in relation.evidence_offsets)
+            ],
+        }
+        for relation in relations
+    ]

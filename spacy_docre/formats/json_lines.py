@@ -1,11 +1,14 @@
-"""Results as JSON Lines: one line a document."""
+"""Our own JSON Lines, one line a document: `extract` writes them and `convert` reads them."""
 
 import json
 from collections.abc import Iterable
 from typing import Any, BinaryIO
 
 from ..annotations.gold import Annotations
-from ..annotations.objects import Offsets
+from ..features.words import Offsets
+from .draft import Draft
+from .offsets import Quoted
+from .record import Record, Source
 
 
 def write_json_line(stream: BinaryIO, identifier: str, text: str, found: Annotations) -> None:
@@ -36,7 +39,30 @@ def write_json_line(stream: BinaryIO, identifier: str, text: str, found: Annotat
         }
         for relation in found.relations
     ]
-    record = {"id": identifier, "entities": entities, "relations": relations}
+    record = {"id": identifier, "text": text, "entities": entities, "relations": relations}
     # A file name that is not UTF-8 holds lone surrogates, which this writes as JSON escapes.
     stream.write(json.dumps(record, ensure_ascii=False).encode(errors="backslashreplace") + b"\n")
     stream.flush()
+
+
+def is_json_line(item: dict[str, Any]) -> bool:
+    entities = item.get("entities")
+    return bool(entities) and isinstance(entities, list) and "mentions" in entities[0]
+
+
+def read_json_line(item: dict[str, Any], source: Source) -> Record:
+    """Every listed relation counts as true, whatever its score."""
+    draft = Draft(source, str(item.get("id", source.place)), item["text"])
+    for entity in item["entities"]:
+        if entity.get("kb_id"):
+            draft.kb_ids[entity["id"]] = str(entity["kb_id"])
+        for kind in ("mentions", "pronouns"):
+            for span in entity.get(kind, []):
+                quoted = Quoted(span["start"], span["end"], span.get("text"))
+                draft.add(
+                    entity["id"], quoted, entity.get("label", ""), is_pronoun=kind == "pronouns"
+                )
+    for relation in item["relations"]:
+        evidence = [(span["start"], span["end"]) for span in relation.get("evidence", [])]
+        draft.link(relation["head_id"], relation["tail_id"], relation["label"], evidence)
+    return draft.finish()

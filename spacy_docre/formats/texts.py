@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ..errors import DocreError
-from .text_files import read_text
+from .text_files import TextFiles, files_under
 
 _PLAIN = (".txt", ".text", ".md")
 _JSON_LINES = (".jsonl", ".ndjson")
@@ -18,13 +18,7 @@ def find_files(paths: Iterable[Path]) -> list[Path]:
     files: list[Path] = []
     for path in paths:
         if path.is_dir():
-            found = [
-                file
-                for file in sorted(path.rglob("*"))
-                if _suffix_of(file) in _PLAIN + _JSON_LINES
-                and not file.is_dir()
-                and not any(part.startswith(".") for part in file.relative_to(path).parts)
-            ]
+            found = [file for file in files_under(path) if _suffix_of(file) in _PLAIN + _JSON_LINES]
             if not found:
                 raise DocreError(f"The folder {path} has no files to read ({_KINDS}).")
             files += found
@@ -41,15 +35,14 @@ def find_files(paths: Iterable[Path]) -> list[Path]:
 class TextReader:
     """Gives (text, id) pairs. A bad file or record goes to `report`, and reading goes on."""
 
-    lang: str
-    encoding: str | None
+    files: TextFiles
     max_length: int
     report: Callable[[str], None]
 
-    def read(self, files: Iterable[Path]) -> Iterator[tuple[str, str]]:
-        for path in files:
+    def read(self, paths: Iterable[Path]) -> Iterator[tuple[str, str]]:
+        for path in paths:
             try:
-                content = read_text(path, self.lang, self.encoding)
+                content = self.files.read(path)
                 if _suffix_of(path) in _JSON_LINES:
                     yield from self._read_lines(path, content)
                 else:

@@ -11,6 +11,7 @@ from typing import Any
 from thinc.api import Model
 
 from ..errors import DocreError
+from ..features.mentions import MAX_MENTION_LENGTH
 from . import files as saved
 from .model import wrap
 from .shim import NetworkShim
@@ -34,7 +35,7 @@ def build_relation_model(
     pair_width: int = 192,
     pair_depth: int = 3,
     mention_width: int = 96,
-    max_mention_length: int = 16,
+    max_mention_length: int = MAX_MENTION_LENGTH,
     type_dropout: float = 0.1,
 ) -> Model:
     """An untrained one-pass model.
@@ -49,7 +50,7 @@ def build_relation_model(
     """
     if pair_width <= 0 or pair_width % 12:
         raise DocreError(f"pair_width must be a multiple of 12, such as 192, not {pair_width}.")
-    settings = {
+    settings: Settings = {
         "format": saved.FORMAT_VERSION,
         "lang": None,
         "labels": [],

@@ -13,6 +13,10 @@ from .shim import NetworkShim
 
 # The layers whose rows stand for labels or entity types.
 _LABEL_LAYERS = ("scorer.output.", "scorer.labelled.", "scorer.types.", "tagger.output.")
+# Fewer overlapping mentions than this are slips, not the corpus's convention.
+_NESTED_SHARE = 0.01
+
+LabelData = dict[str, list[str]]
 
 
 @dataclass
@@ -26,15 +30,37 @@ class LabelCounts:
         return torch.tensor([(self.facts[label] + 0.5) / (self.pairs + 1) for label in labels])
 
 
-def initialize_network(
-    shim: NetworkShim,
-    labels: list[str],
-    types: list[str],
-    complete: LabelCounts,
-    incomplete: LabelCounts,
-) -> None:
+@dataclass
+class Survey:
+    """What the training data holds."""
+
+    types: set[str] = field(default_factory=set)
+    undirected: set[str] = field(default_factory=set)
+    complete: LabelCounts = field(default_factory=LabelCounts)
+    incomplete: LabelCounts = field(default_factory=LabelCounts)
+    mentions: int = 0
+    overlaps: int = 0
+
+    def label_data(self) -> LabelData:
+        return {
+            "relations": sorted(self.complete.facts | self.incomplete.facts),
+            "entities": sorted(self.types),
+            "undirected": sorted(self.undirected),
+        }
+
+
+def initialize_network(shim: NetworkShim, label_data: LabelData, survey: Survey) -> None:
     """Start from the shim's own weights if it has any, and otherwise from its named encoder."""
-    settings = {**shim.cfg, "labels": labels, "types": types, "threshold": 0.5, "steps": 0}
+    labels, complete, incomplete = label_data["relations"], survey.complete, survey.incomplete
+    settings = {
+        **shim.cfg,
+        "labels": labels,
+        "types": label_data.get("entities") or [""],
+        "undirected": [label for label in labels if label in label_data.get("undirected", ())],
+        "nested": survey.overlaps > _NESTED_SHARE * survey.mentions,
+        "threshold": 0.5,
+        "steps": 0,
+    }
     if saved.is_trained(shim.cfg):
         tokenizer = shim.tokenizer.to_str()
         network = Network(settings)

@@ -1,7 +1,6 @@
 """One document's training pass, with gold mentions, and its loss."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 import torch
@@ -16,7 +15,7 @@ from ..features.pieces import cut_windows
 from ..features.words import Words
 from ..nn import losses
 from .entity_types import type_ids
-from .extraction import Fact, Query
+from .queries import Fact, Query
 from .shim import NetworkShim
 from .stages import call_stage
 
@@ -97,7 +96,7 @@ def _span_classes(trace: Trace) -> Array:
 def _pair_targets(
     words: Words, passage: Passage, facts: list[Fact], labels: list[str]
 ) -> tuple[Array, Array]:
-    places: dict[Any, int] = {entity: i for i, entity in enumerate(passage.entities.tolist())}
+    places = {entity: i for i, entity in enumerate(passage.entities.tolist())}
     label_ids = {label: i for i, label in enumerate(labels)}
     size = len(places)
     targets = np.zeros((size, size, len(labels)), dtype=np.float32)

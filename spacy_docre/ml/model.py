@@ -7,8 +7,9 @@ from typing import Any
 import torch
 from thinc.api import Model
 
-from .extraction import Query, extract
-from .learning import Trace, trace
+from .extraction import extract
+from .learning import trace
+from .queries import Query
 from .shim import NetworkShim
 from .threads import map_in_threads
 
@@ -43,6 +44,7 @@ def _forward(
 
 
 def _backward(job: tuple[Any, Gradients]) -> None:
-    traced: Trace = job[0]
-    used = [pair for pair in zip(traced.logits, job[1], strict=True) if pair[1] is not None]
-    torch.autograd.backward(*zip(*used, strict=True))
+    traced, gradients = job
+    used = [i for i, gradient in enumerate(gradients) if gradient is not None]
+    logits = traced.logits
+    torch.autograd.backward([logits[i] for i in used], [g for g in gradients if g is not None])

@@ -93,7 +93,9 @@ class NetworkShim(Shim):
                 torch2xp(value.grad.contiguous()),  # type: ignore[arg-type]
                 lr_scale=self.cfg["encoder"]["learn_rate_scale"] if pretrained else 1.0,
             )
-            value.data, value.grad = xp2torch(updated, device=value.device), None
+            # Assigning would keep each step's tensor alive as the base of the next one's.
+            value.data.copy_(xp2torch(updated, device=value.device))
+            value.grad = None
         self.cfg["steps"] += 1
         self._files = {saved.TOKENIZER: self._files[saved.TOKENIZER]}
         self.compiled = None

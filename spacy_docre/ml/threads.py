@@ -1,9 +1,11 @@
 """Shares the cores among documents, which is faster than sharing each operation among cores."""
 
 import multiprocessing
+import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from functools import cache
 from itertools import chain, islice
 from typing import TypeVar
 
@@ -35,21 +37,31 @@ def map_in_threads(
     if len(first) < 2:
         yield from map(function, items)
         return
-    pool = ThreadPoolExecutor(len(first), initializer=_use_cores, initargs=(cores // len(first),))
+
+    def work(item: Item) -> Result:
+        _use_cores(cores // len(first))
+        return function(item)
+
     pending: deque[Future[Result]] = deque()
     try:
         for item in items:
-            pending.append(pool.submit(function, item))
+            pending.append(_pool(cores, os.getpid()).submit(work, item))
             if len(pending) == ahead:
                 yield pending.popleft().result()
         while pending:
             yield pending.popleft().result()
     finally:
-        pool.shutdown(cancel_futures=True)
-        _use_cores(cores)
+        wait([future for future in pending if not future.cancel()])
+        # The count that was set last is also the one that the program's new threads get.
+        torch.set_num_threads(cores)
+
+
+@cache
+def _pool(size: int, _process: int) -> ThreadPoolExecutor:
+    """One for each process. Its threads stay, and with them their buffers and kernel caches."""
+    return ThreadPoolExecutor(size, thread_name_prefix="spacy_docre")
 
 
 def _use_cores(count: int) -> None:
-    # A thread's first PyTorch call resets its count to the last one set anywhere, so ask first.
-    torch.get_num_threads()
-    torch.set_num_threads(count)
+    if torch.get_num_threads() != count:
+        torch.set_num_threads(count)

@@ -6,6 +6,7 @@ from spacy.pipeline import Pipe
 from spacy.tokens import Doc, Span
 
 from ..annotations.extensions import claim
+from ..annotations.objects import span_at
 from ..annotations.storage import write_entities
 from .aliases import link_by_name
 from .given import check_source, entity_of, given_spans, id_of
@@ -70,8 +71,7 @@ class DocEntities(Pipe):
                 yield list(group)
         # fastcoref writes character offsets, and coreferee the indexes of head tokens.
         for cluster in getattr(doc._, "coref_clusters", None) or ():
-            spans = (doc.char_span(*pair, alignment_mode="expand") for pair in cluster if pair)
-            yield [span for span in spans if span]
+            yield [span_at(doc, pair) for pair in cluster if pair]
         for chain in getattr(doc._, "coref_chains", None) or ():
             # A mention of several tokens is a plural ("Mira and Joren"), which is no one entity.
             heads = [mention.token_indexes for mention in chain]

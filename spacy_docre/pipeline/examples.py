@@ -3,23 +3,16 @@
 import random
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import pairwise
 
 from spacy.training import Example
 
 from ..annotations.gold import Annotations, read_annotations
 from ..errors import DocreError
-from ..ml.extraction import Fact, Group, Query
-from ..ml.initialization import LabelCounts
+from ..ml.initialization import Survey
+from ..ml.queries import Fact, Group, Query
 
 _PARSED_SHARE = 0.5
-
-
-@dataclass
-class Survey:
-    labels: list[str]
-    types: list[str]
-    complete: LabelCounts
-    incomplete: LabelCounts
 
 
 @dataclass
@@ -28,18 +21,20 @@ class GoldReader:
     entities_attribute: str
 
     def survey(self, examples: Iterable[Example]) -> Survey:
-        types: set[str] = set()
-        complete, incomplete = LabelCounts(), LabelCounts()
+        survey = Survey()
         for example in examples:
             gold = read_annotations(example.reference, self.attribute, self.entities_attribute)
-            if gold is not None:
-                types.update(entity.label for entity in gold.entities)
-                counts = complete if gold.complete else incomplete
-                counts.pairs += len(gold.entities) * (len(gold.entities) - 1)
-                counts.facts.update(relation.label for relation in gold.relations)
-        return Survey(
-            sorted(complete.facts | incomplete.facts), sorted(types), complete, incomplete
-        )
+            if gold is None:
+                continue
+            survey.types.update(entity.label for entity in gold.entities)
+            survey.undirected.update(gold.undirected)
+            counts = survey.complete if gold.complete else survey.incomplete
+            counts.pairs += len(gold.entities) * (len(gold.entities) - 1)
+            counts.facts.update(relation.label for relation in gold.relations)
+            spans = sorted({pair for entity in gold.entities for pair in entity.mention_offsets})
+            survey.mentions += len(spans)
+            survey.overlaps += sum(start < end for (_, end), (start, _) in pairwise(spans))
+        return survey
 
     def query(self, example: Example) -> Query:
         """Where the corpus has a parse, the model sees it half of the time.
@@ -54,8 +49,10 @@ class GoldReader:
             doc = example.reference
         return Query(doc, [Group(e.mention_offsets, e.label) for e in self._read(example).entities])
 
-    def facts(self, example: Example, labels: list[str]) -> tuple[list[Fact], bool]:
-        """The gold facts, and whether they are complete."""
+    def facts(
+        self, example: Example, labels: list[str], undirected: list[str]
+    ) -> tuple[list[Fact], bool]:
+        """The gold facts, undirected ones both ways, and whether they are complete."""
         gold = self._read(example)
         if unknown := sorted({relation.label for relation in gold.relations} - set(labels)):
             raise DocreError(
@@ -67,7 +64,8 @@ class GoldReader:
             Fact(index[r.head], index[r.tail], r.label, r.score, r.evidence_offsets)
             for r in gold.relations
         ]
-        return facts, gold.complete
+        turned = [Fact(f.tail, f.head, *f[2:]) for f in facts if f.label in undirected]
+        return facts + turned, gold.complete
 
     def _read(self, example: Example) -> Annotations:
         gold = read_annotations(example.reference, self.attribute, self.entities_attribute)

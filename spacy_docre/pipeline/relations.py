@@ -1,8 +1,10 @@
 """The `doc_relations` component."""
 
+import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import torch
 from spacy.language import Language
@@ -18,10 +20,10 @@ from ..annotations.objects import Entity, Relation
 from ..annotations.storage import read_entities, write_entities, write_relations
 from ..errors import DocreError
 from ..ml import files as saved
-from ..ml.extraction import Extraction, Group, Query
-from ..ml.initialization import initialize_network
+from ..ml.initialization import LabelData, initialize_network
 from ..ml.learning import Trace, loss_of
 from ..ml.model import Gradients
+from ..ml.queries import Extraction, Group, Query
 from ..ml.shim import NetworkShim
 from ..ml.threads import map_in_threads
 from .examples import GoldReader
@@ -68,16 +70,20 @@ class DocRelations(TrainablePipe):
 
     @property
     def shim(self) -> NetworkShim:
-        shim: NetworkShim = self.model.shims[0]
-        return shim
+        return cast(NetworkShim, self.model.shims[0])
 
     @property
     def labels(self) -> tuple[str, ...]:
         return tuple(self.shim.cfg["labels"])
 
     @property
-    def label_data(self) -> dict[str, list[str]]:
-        return {"relations": list(self.labels), "entities": list(self.shim.cfg["types"])}
+    def undirected(self) -> list[str]:
+        return list(self.shim.cfg.get("undirected", ()))
+
+    @property
+    def label_data(self) -> LabelData:
+        types = list(self.shim.cfg["types"])
+        return {"relations": list(self.labels), "entities": types, "undirected": self.undirected}
 
     def add_label(self, label: str) -> int:
         if not isinstance(label, str):
@@ -124,7 +130,7 @@ class DocRelations(TrainablePipe):
     def set_annotations(self, docs: Iterable[Doc], predictions: Sequence[Prediction]) -> None:
         for doc, (entities, relations) in zip(docs, predictions, strict=True):
             write_entities(doc, entities, self.entities_attribute)
-            write_relations(doc, relations, self.attribute)
+            write_relations(doc, relations, self.attribute, undirected=self.undirected)
 
     def _given_entities(self, doc: Doc) -> list[Entity] | None:
         if self.mentions == "model":
@@ -164,7 +170,7 @@ class DocRelations(TrainablePipe):
         get_examples: Callable[[], Iterable[Example]],
         *,
         nlp: Language | None = None,
-        labels: dict[str, list[str]] | None = None,
+        labels: LabelData | None = None,
     ) -> None:
         """Set up for the labels of the data, or for `labels` as `label_data` gives them.
 
@@ -172,19 +178,32 @@ class DocRelations(TrainablePipe):
         new output layers and keeps the rest.
         """
         survey = self._gold.survey(get_examples())
-        relations = labels["relations"] if labels else survey.labels
-        types = labels["entities"] if labels else survey.types
+        data = dict(labels or survey.label_data())
+        if data["relations"] and nlp is not None and nlp.pipe_names[:1] == [self.name]:
+            self._check_given_mentions(get_examples)
         if not saved.is_trained(self.shim.cfg):
-            relations = list(dict.fromkeys([*self.labels, *relations]))
-        elif set(relations) <= set(self.labels):
+            data["relations"] = list(dict.fromkeys([*self.labels, *data["relations"]]))
+        elif set(data["relations"]) <= set(self.labels):
             return
-        if not relations:
+        if not data["relations"]:
             raise DocreError(
                 "The training data holds no relations. Set doc._.relations on the reference "
                 "docs, or make the corpus with `spacy-docre convert`."
             )
-        initialize_network(self.shim, relations, types or [""], survey.complete, survey.incomplete)
+        initialize_network(self.shim, data, survey)
         self.shim.cfg["lang"] = self.vocab.lang
+
+    def _check_given_mentions(self, get_examples: Callable[[], Iterable[Example]]) -> None:
+        """With no component in front, only the corpus can give the predicted docs mentions."""
+        try:
+            for example in islice(get_examples(), 1):
+                self._given_entities(example.predicted)
+        except DocreError as error:
+            raise DocreError(
+                f'mentions="{self.mentions}", but the predicted docs have none, so every score '
+                'would be 0. Use mentions="model", or mentions="entities" with the corpus reader '
+                "spacy_docre.GivenEntityCorpus.v1."
+            ) from error
 
     def update(
         self,
@@ -217,7 +236,7 @@ class DocRelations(TrainablePipe):
             example, trace = job
             if trace is None:
                 return 0.0, ()
-            loss = loss_of(trace, *self._gold.facts(example, labels), labels)
+            loss = loss_of(trace, *self._gold.facts(example, labels, self.undirected), labels)
             return loss.item(), torch.autograd.grad(loss, trace.logits, allow_unused=True)
 
         results = list(map_in_threads(differentiate, zip(examples, scores, strict=True)))
@@ -225,7 +244,11 @@ class DocRelations(TrainablePipe):
 
     def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
         names = {"attribute": self.attribute, "entities_attribute": self.entities_attribute}
-        return self.scorer(examples, **{**kwargs, **names}) if self.scorer else {}
+        scores = self.scorer(examples, **{**kwargs, **names}) if self.scorer else {}
+        if unknown := sorted(set(scores.get("rel_per_type", ())) - set(self.labels)):
+            message = f"These gold labels are not the model's, and count as misses: {unknown}"
+            warnings.warn(message, stacklevel=1)
+        return scores
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
         if "model" not in exclude:

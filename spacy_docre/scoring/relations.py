@@ -1,7 +1,7 @@
 """Precision, recall and F1 of relations, with given entities or predicted ones."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -35,18 +35,26 @@ def score_relations(
 ) -> dict[str, Any]:
     """Micro scores, as docs/benchmarks.md defines them. Ign F1 needs the facts seen in training."""
     tally = Tally(seen_facts or set())
-    for example in examples:
-        gold = read_annotations(example.reference, attribute, entities_attribute)
-        if gold is not None:
-            predicted = read_annotations(example.predicted, attribute, entities_attribute)
-            tally.add(example.reference, gold, predicted or _NOTHING)
+    for doc, gold, predicted in annotated_pairs(examples, attribute, entities_attribute):
+        tally.add(doc, gold, predicted)
     scores: dict[str, Any] = {f"rel_{name}": value for name, value in tally.all.to_dict().items()}
     for name in ("strict", "mention", "within", "cross", "evidence"):
-        scores[f"rel_{name}_f"] = getattr(tally, name).fscore
+        scores |= {f"rel_{name}_{k}": v for k, v in getattr(tally, name).to_dict().items()}
     if seen_facts is not None:
         scores["rel_ign_f"] = tally.ignoring_seen()
     scores["rel_per_type"] = {label: prf.to_dict() for label, prf in sorted(tally.labels.items())}
     return scores
+
+
+def annotated_pairs(
+    examples: Iterable[Example], attribute: str, entities_attribute: str
+) -> Iterator[tuple[Doc, Annotations, Annotations]]:
+    """The reference, its gold and the prediction, for each example that has gold relations."""
+    for example in examples:
+        gold = read_annotations(example.reference, attribute, entities_attribute)
+        if gold is not None:
+            predicted = read_annotations(example.predicted, attribute, entities_attribute)
+            yield example.reference, gold, predicted or _NOTHING
 
 
 def named_facts(relation: Relation) -> set[NamedFact]:
@@ -57,9 +65,14 @@ def named_facts(relation: Relation) -> set[NamedFact]:
 def match_relations(gold: Annotations, predicted: Annotations) -> dict[Relation, Relation | None]:
     """The gold relation that each prediction finds, best score first. A repeat finds none."""
     counterparts = _match_entities(gold.entities, predicted.entities)
-    unfound: dict[Any, Relation] = {(r.head, r.tail, r.label): r for r in gold.relations}
+    undirected = gold.undirected | predicted.undirected
+
+    def fact(head: Entity | None, tail: Entity | None, label: str) -> Any:
+        return (frozenset((head, tail)) if label in undirected else (head, tail)), label
+
+    unfound = {fact(r.head, r.tail, r.label): r for r in gold.relations}
     return {
-        r: unfound.pop((counterparts.get(r.head), counterparts.get(r.tail), r.label), None)
+        r: unfound.pop(fact(counterparts.get(r.head), counterparts.get(r.tail), r.label), None)
         for r in sorted(predicted.relations, key=lambda relation: -relation.score)
     }
 

@@ -6,9 +6,8 @@ import numpy as np
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from ..annotations.gold import read_annotations
 from .predictions import predict_examples
-from .relations import match_relations
+from .relations import annotated_pairs, match_relations
 
 _THRESHOLDS = np.arange(5, 96) / 100
 # The middle of the range that is this close to the best F1 holds up better than the best point.
@@ -24,14 +23,11 @@ def tune_threshold(nlp: Language, component: Any, references: list[Doc]) -> floa
 
     n_gold = 0
     rows = []
-    for example in examples:
-        gold = read_annotations(example.reference)
-        found = read_annotations(
-            example.predicted, component.attribute, component.entities_attribute
-        )
-        if gold and found:
-            n_gold += len(gold.relations)
-            rows += [(r.score, hit is not None) for r, hit in match_relations(gold, found).items()]
+    for _, gold, found in annotated_pairs(
+        examples, component.attribute, component.entities_attribute
+    ):
+        n_gold += len(gold.relations)
+        rows += [(r.score, hit is not None) for r, hit in match_relations(gold, found).items()]
     scores, hits = np.array(rows).reshape(-1, 2).T
     kept = scores >= _THRESHOLDS[:, None]
     f1 = 2 * (kept * hits).sum(axis=1) / (kept.sum(axis=1) + n_gold)

@@ -42,7 +42,7 @@ def mix(
     for doc in sparse_docs:
         gold = _annotations_of(doc, sparse)
         relations = complete(gold, rules, min_confidence)
-        write_relations(doc, relations, complete=False)
+        write_relations(doc, relations, complete=False, undirected=gold.undirected)
         before, after = before + len(gold.relations), after + len(relations)
 
     n_train = write_corpus(output / "train.spacy", sparse_docs + train * full_weight)
