@@ -4,7 +4,7 @@ import itertools
 
 import numpy as np
 from helpers import ARTICLE, pipeline
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 from spacy.tokens import Doc, DocBin, Span
 
@@ -13,6 +13,7 @@ from spacy_docre.features.names import Names
 from spacy_docre.features.passages import MAX_ENTITIES, MAX_WORDS, cut_passages
 from spacy_docre.features.pieces import cut_windows
 from spacy_docre.features.words import Words
+from spacy_docre.formats.text_files import TextFiles
 
 pieces_of_text = st.one_of(
     st.sampled_from([*ARTICLE.split(","), "\n\n", "\r\n", "\u200b", "\t", "🙂", "青岚", "[SEP]"]),
@@ -75,3 +76,13 @@ def test_nearby_entities_share_a_passage_of_bounded_size(nlp, seed, count, sprea
     for a, b in itertools.combinations(range(count), 2):
         if b - a < MAX_ENTITIES // 2 and starts[b] - starts[a] <= MAX_WORDS // 2:
             assert (a, b) in scored
+
+
+@given(st.text(st.characters(codec="utf-8", exclude_characters="\0\r\ufeff")))
+@example("€5")
+@example("Mira\u200bOslo")
+def test_a_unicode_file_is_read_as_it_was_written(tmp_path_factory, text):
+    path = tmp_path_factory.getbasetemp() / "any.txt"
+    for encoding in ("utf-8", "utf-8-sig", "utf-16"):
+        path.write_text(text, encoding=encoding)
+        assert TextFiles("en").read(path) == TextFiles("zh").read(path) == text

@@ -1,7 +1,7 @@
 """The stored form: plain data in the `attrs` of an empty span group.
 
 Those attrs are the one place that a default DocBin keeps, and character offsets are the one
-address that survives merged tokens. docs/storage.md describes the format.
+address that survives merged tokens. docs/formats.md describes the format.
 """
 
 from collections.abc import Collection, Iterable

@@ -74,7 +74,7 @@ def extract(
             assert found is not None
             write(identifier, doc.text, found)
     if skipped:
-        raise DocreError(f"Skipped the {skipped} named above. All other documents were processed.")
+        raise DocreError(f"Bad files or records, named above: {skipped}. The rest was processed.")
 
 
 def _check_output(output: Path, inputs: list[Path], overwrite: bool) -> None:

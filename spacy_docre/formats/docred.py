@@ -37,6 +37,8 @@ def read_docred(item: dict[str, Any], source: Source) -> Record:
 
     def offsets_of(mention: dict[str, Any]) -> tuple[int, int]:
         sentence, (start, end) = mention["sent_id"], mention["pos"]
+        if not {(sentence, start), (sentence, end - 1)} <= word_offsets.keys():
+            raise ValueError(f"sent_id {sentence!r} and pos {mention['pos']} are not in the text")
         return word_offsets[sentence, start][0], word_offsets[sentence, end - 1][1]
 
     entities = [

@@ -33,12 +33,13 @@ class Draft:
 
     def add(self, key: Hashable, span: Quoted, label: str, *, is_pronoun: bool = False) -> None:
         span = Quoted(int(span.start), int(span.end), span.text)
-        self.mentions.append(Mention(key, span, str(label), is_pronoun))
+        self.mentions.append(Mention(key, span, str(label).strip(), is_pronoun))
 
     def link(
         self, head: Hashable, tail: Hashable, label: str, evidence: list[Offsets] | None = None
     ) -> None:
         """Add a relation. One whose label means coreference joins its ends instead."""
+        label = label.strip()
         if means_same_entity(label):
             self._same.append((head, tail))
         else:

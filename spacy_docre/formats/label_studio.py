@@ -27,6 +27,8 @@ def read_label_studio(item: dict[str, Any], source: Source) -> Record | None:
         which = "ground truth" if chosen.get("ground_truth") else "latest"
         source.note(f"kept the {which} of {len(annotations)} annotations")
 
+    if unread := {str(result["type"]) for result in chosen["result"]} - {"labels", "relation"}:
+        source.note(f"skipped results that are no text spans or relations: {sorted(unread)}")
     spans = [result for result in chosen["result"] if result["type"] == "labels"]
     draft = Draft(source, str(item.get("id", source.place)), _text_of(item["data"], spans, source))
     for span in spans:

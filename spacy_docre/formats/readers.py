@@ -99,7 +99,7 @@ def _read_json(content: str, source: Source, format: str | None) -> Iterator[Rec
                 raise TypeError("the text is no string")
         except DocreError:
             raise
-        except (KeyError, IndexError, TypeError, ValueError, AttributeError) as error:
+        except (LookupError, TypeError, ValueError, AttributeError, OverflowError) as error:
             raise DocreError(f"{place.place}: a field is missing or wrong ({error!r}).") from error
         if record is not None:
             yield record

@@ -3,6 +3,7 @@
 import codecs
 import gzip
 import io
+import math
 import zlib
 from pathlib import Path
 
@@ -33,9 +34,11 @@ class TextFiles:
             raise DocreError(f"{path} does not exist. Check the path.") from None
         except (OSError, EOFError, zlib.error) as error:
             raise DocreError(f"Cannot read {path}: {error}") from error
-        match = from_bytes(
-            data, cp_isolation=self._encodings, threshold=1.0, preemptive_behaviour=False
-        ).best()
+        matches = from_bytes(
+            data, cp_isolation=self._encodings, threshold=math.inf, preemptive_behaviour=False
+        )
+        # Bytes are almost never valid UTF-8 by chance, however odd the text looks.
+        match = min(matches, key=lambda m: "utf_8" not in m.could_be_from_charset, default=None)
         if match is None or "\0" in str(match):
             raise DocreError(
                 f"{path} is not text in {' or '.join(self._encodings)}. Unpack it if it is an "
