@@ -97,6 +97,24 @@ def test_clusters_as_character_offsets():
     assert pronouns(grouper(mentions="spans:mine")(doc))["Mira Okonde"] == ["She"]
 
 
+def test_coreferee_chains():
+    model = pytest.importorskip("coreferee.data_model")
+    doc = story(spacy.blank("en"))
+
+    def chain(*heads):
+        mentions = [model.Mention() for _ in heads]
+        for mention, tokens in zip(mentions, heads, strict=True):
+            mention.token_indexes = tokens
+        return model.Chain(mentions, 0)
+
+    holder = model.ChainHolder()
+    holder.chains = [chain([1], [7]), chain([10, 16], [7])]
+    Doc.set_extension("coref_chains", default=None, force=True)
+    doc._.coref_chains = holder
+    found = pronouns(grouper(mentions="spans:mine")(doc))
+    assert found == {"Mira Okonde": ["She"], "Talvex": [], "Oslo": []}
+
+
 def test_running_twice_changes_nothing():
     group = grouper(mentions="spans:mine")
     doc = group(story(spacy.blank("en")))

@@ -50,6 +50,13 @@ def test_to_networkx(doc):
     assert graph.number_of_edges() == 18
 
 
+def test_to_dgl(doc):
+    pytest.importorskip("dgl")
+    graph = doc._.graph.to_dgl()
+    assert (graph.num_nodes(), graph.num_edges()) == (7, 18)
+    assert [side.tolist() for side in graph.edges(etype="coreference")] == [[1, 5], [5, 1]]
+
+
 def test_follows_storage_and_merges(doc):
     (stored,) = DocBin().from_bytes(DocBin(docs=[doc]).to_bytes()).get_docs(doc.vocab)
     assert stored._.graph.edges() == doc._.graph.edges()

@@ -161,6 +161,11 @@ def test_a_mention_does_not_cross_a_blank_line(nlp):
     assert all("\n" not in sentence.text for r in doc._.relations for sentence in r.evidence)
 
 
+def test_evidence_stays_short_in_a_text_with_no_full_stops(nlp):
+    doc = nlp(ARTICLE.replace(".", " ;").replace("\n", "") * 3)
+    assert max(len(sentence) for r in doc._.relations for sentence in r.evidence) <= 256
+
+
 def test_equal_words_do_not_confuse_entities(nlp):
     doc = nlp("Orlin Bank hired Orlin. Orlin Bank is in Vessby. Orlin Bank is based in Vessby.")
     starts = {e.text: [mention.start for mention in e.mentions] for e in doc._.entities}

@@ -16,6 +16,8 @@ Offsets = tuple[int, int]
 
 LOWER, TITLE, UPPER, MIXED, NUMERIC, OTHER = range(1, 7)
 _INVISIBLE = frozenset({"Cc", "Cf", "Cs", "Zl", "Zp", "Zs"})
+# Or else all of a text with no full stops would be the evidence for each of its facts.
+_MAX_GUESSED_SENTENCE = 256
 _PLAIN_QUOTES = str.maketrans("\u2018\u2019\u201c\u201d", "''\"\"")
 
 
@@ -52,6 +54,8 @@ class Words:
         else:
             guesses = np.array(_sentencizer().predict([doc])[0], dtype=bool)
             boundaries = np.cumsum(guesses)[tokens] + paragraphs
+            places = np.arange(len(tokens)) - np.searchsorted(boundaries, boundaries)
+            boundaries += np.cumsum(places % _MAX_GUESSED_SENTENCE == 0)
 
         word_of_token = np.full(len(doc), -1)
         word_of_token[tokens] = own = np.arange(len(tokens))

@@ -179,7 +179,7 @@ class DocRelations(TrainablePipe):
         """
         survey = self._gold.survey(get_examples())
         data = dict(labels or survey.label_data())
-        if data["relations"] and nlp is not None and nlp.pipe_names[:1] == [self.name]:
+        if data["relations"] and nlp is not None and nlp.component_names[:1] == [self.name]:
             self._check_given_mentions(get_examples)
         if not saved.is_trained(self.shim.cfg):
             data["relations"] = list(dict.fromkeys([*self.labels, *data["relations"]]))
