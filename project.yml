@@ -13,13 +13,14 @@ vars:
   parser: "en_core_web_sm"
   dev_size: 100
   steps: 8500
+  refine_steps: 1730
   gpu_id: -1
 
 directories: ["corpus", "training", "metrics", "packages"]
 
 workflows:
-  train: [convert-docred, convert-redocred, mix, fit]
-  all: [convert-docred, convert-redocred, mix, fit, compile, evaluate, package]
+  train: [convert-docred, convert-redocred, mix, fit, average, relabel, refine]
+  all: [convert-docred, convert-redocred, mix, fit, average, relabel, refine, compile, evaluate, package]
 
 commands:
   - name: "convert-docred"
@@ -52,11 +53,33 @@ commands:
     deps: ["configs/${vars.name}.cfg", "corpus/train.spacy", "corpus/dev.spacy"]
     outputs: ["training/${vars.name}/model-last"]
 
+  - name: "average"
+    help: "Average the run's snapshots with its last model."
+    script:
+      - "python -m spacy_docre.training average training/${vars.name} training/${vars.name}-averaged"
+    deps: ["training/${vars.name}/model-last"]
+    outputs: ["training/${vars.name}-averaged"]
+
+  - name: "relabel"
+    help: "Have the averaged model fill in missing labels, and add excerpts of the documents."
+    script:
+      - "python -m spacy_docre.training relabel training/${vars.name}-averaged corpus/train.spacy corpus/refine.spacy"
+    deps: ["training/${vars.name}-averaged", "corpus/train.spacy"]
+    outputs: ["corpus/refine.spacy"]
+
+  - name: "refine"
+    help: "Train the averaged model on that corpus. It too goes on after a stop."
+    script:
+      - "python -m spacy_docre.training plan configs/${vars.name}.cfg training/${vars.name}-refined --train corpus/refine.spacy --dev corpus/dev.spacy --steps ${vars.refine_steps} --start training/${vars.name}-averaged --rate-scale 0.3"
+      - "python -m spacy train training/${vars.name}-refined/run.cfg --output training/${vars.name}-refined --gpu-id ${vars.gpu_id}"
+    deps: ["training/${vars.name}-averaged", "corpus/refine.spacy"]
+    outputs: ["training/${vars.name}-refined/model-last"]
+
   - name: "compile"
     help: "Add the int8 form, store the weights as fp16, and tune the threshold on dev."
     script:
-      - "python -m spacy_docre compile training/${vars.name}/model-last training/${vars.name}-compiled --half --dev corpus/dev.spacy"
-    deps: ["training/${vars.name}/model-last", "corpus/dev.spacy"]
+      - "python -m spacy_docre compile training/${vars.name}-refined/model-last training/${vars.name}-compiled --half --dev corpus/dev.spacy"
+    deps: ["training/${vars.name}-refined/model-last", "corpus/dev.spacy"]
     outputs: ["training/${vars.name}-compiled"]
     no_skip: true
 

@@ -11,8 +11,17 @@ import time
 import pytest
 import spacy
 import srsly
-from helpers import FIRMS, PEOPLE, ROOT, TOWNS, docred_document, python, tiny_model_config
-from spacy.tokens import DocBin
+from helpers import (
+    FIRMS,
+    PEOPLE,
+    ROOT,
+    TOWNS,
+    docred_document,
+    python,
+    read_docs,
+    tiny_model_config,
+)
+from safetensors.numpy import load_file
 from spacy.util import load_config
 
 STEPS = 200
@@ -31,6 +40,7 @@ def project(tmp_path_factory, tiny_encoder):
     config = load_config(ROOT / "configs/en_docred.cfg")
     config["components"]["doc_relations"]["model"] = tiny_model_config(tiny_encoder)
     config["training"]["eval_frequency"] = 40
+    config["training"]["logger"]["steps"] = [120, 160]
     config["training"]["optimizer"]["learn_rate"] |= {"initial_rate": 0.01, "warmup_steps": 10}
     (folder / "configs").mkdir()
     config.to_disk(folder / "configs/en_docred.cfg")
@@ -50,8 +60,9 @@ def project(tmp_path_factory, tiny_encoder):
         srsly.write_gzip_json(data / f"{name}.json.gz", part)
 
     def command(workflow):
+        refine = ["--vars.refine_steps", "80"]
         options = ["--vars.data", str(data), "--vars.steps", str(STEPS), "--vars.dev_size", "3"]
-        return ["-m", "spacy", "project", "run", workflow, str(folder), *options]
+        return ["-m", "spacy", "project", "run", workflow, str(folder), *options, *refine]
 
     first = subprocess.Popen([sys.executable, *command("train")], start_new_session=True)
     while first.poll() is None and steps_in(folder / "training/en_docred/model-best") < 40:
@@ -71,15 +82,32 @@ def test_a_killed_run_goes_on_from_its_checkpoint(project):
     assert steps_in(folder / "training/en_docred/model-last") == STEPS + 1
 
 
-def test_rules_complete_the_sparse_labels_and_no_document_is_in_both_splits(project, nlp):
-    train, dev = (
-        list(DocBin().from_disk(project[0] / f"corpus/{name}.spacy").get_docs(nlp.vocab))
-        for name in ("train", "dev")
-    )
+def test_rules_complete_the_sparse_labels_and_no_document_is_in_both_splits(project):
+    train, dev = (read_docs(project[0] / f"corpus/{name}.spacy") for name in ("train", "dev"))
     assert (len(train), len(dev)) == (12 + 2 * 9, 3)
     assert {doc.text for doc in train}.isdisjoint(doc.text for doc in dev)
     scores = {r.label: r.score for r in train[0]._.relations}
     assert scores == {"founded by": 1, "residence": 1, "employer": pytest.approx(0.9)}
+
+
+def test_snapshots_are_averaged(project):
+    folder, output = project
+    names = ["en_docred/snapshots/120", "en_docred/snapshots/160"]
+    names += ["en_docred/model-last/doc_relations", "en_docred-averaged/doc_relations"]
+    *parts, mean = (load_file(folder / "training" / name / "tagger.safetensors") for name in names)
+    assert "mean of 3 checkpoints" in output
+    for name, value in mean.items():
+        assert value == pytest.approx(sum(part[name] for part in parts) / 3, abs=1e-6)
+
+
+def test_excerpts_keep_their_labels_on_the_right_words(project):
+    excerpts = read_docs(project[0] / "corpus/refine.spacy")[30:]
+    assert len(excerpts) == 24
+    assert {len(doc._.entities) for doc in excerpts} == {2, 3}
+    for doc in excerpts:
+        for relation in doc._.relations:
+            if relation.label == "residence" and relation.score == 1:
+                assert relation.evidence[0].text.endswith(f"lives in {relation.tail.text} .")
 
 
 def test_the_model_is_scored_packaged_and_bundled(project):

@@ -13,6 +13,7 @@ from thinc.api import Adam
 
 from spacy_docre import DocreError, Entity, Relation
 from spacy_docre.nn.losses import incomplete_label_loss
+from spacy_docre.training.excerpts import make_excerpts
 
 
 @pytest.fixture
@@ -153,3 +154,13 @@ def test_a_label_found_only_in_dev_gets_a_warning(trained):
     dev.reference._.relations = [Relation(person, firm, "supplies")]
     with pytest.warns(UserWarning, match="supplies"):
         assert nlp.evaluate([dev])["rel_f"] == 0
+
+
+def test_a_buried_excerpt_keeps_its_offsets(nlp):
+    source = labelled_docs(nlp, 1)
+    excerpts = list(make_excerpts(nlp, source, count=20, buried_share=1))
+    texts = {mention.text for entity in source[0]._.entities for mention in entity.mentions}
+    assert {m.text for doc in excerpts for e in doc._.entities for m in e.mentions} == texts
+    assert all(len(doc) > 20 for doc in excerpts)
+    evidence = {s.text for doc in excerpts for r in doc._.relations for s in r.evidence}
+    assert evidence == {s.text for r in source[0]._.relations for s in r.evidence}

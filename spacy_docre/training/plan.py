@@ -12,7 +12,7 @@ from spacy.util import load_config
 from ..errors import DocreError
 from ..ml import files as saved
 
-_COMPONENT = "doc_relations"
+COMPONENT = "doc_relations"
 _WARMUP_AFTER_STOP = 100
 
 
@@ -22,6 +22,8 @@ def plan(
     train: Annotated[Path, typer.Option()],
     dev: Annotated[Path, typer.Option()],
     steps: Annotated[int, typer.Option(min=1)],
+    start: Annotated[Path | None, typer.Option(help="A pipeline to start from.")] = None,
+    rate_scale: Annotated[float, typer.Option(help="Scales the config's learning rate.")] = 1.0,
 ) -> None:
     """Write OUTPUT/run.cfg. It goes on from the last checkpoint if config and data are the same."""
     for path in (config, train, dev):
@@ -29,15 +31,21 @@ def plan(
             raise DocreError(f"{path} does not exist. Check the path, or run the earlier steps.")
     overrides = {"paths.train": str(train), "paths.dev": str(dev), "training.max_steps": steps}
     run = load_config(config, overrides=overrides, interpolate=True)
-    digest = hashlib.sha256(run.to_bytes() + train.read_bytes()).hexdigest()
+    inputs = [train]
+    if start is not None:
+        run["components"][COMPONENT] = {"source": str(start)}
+        inputs.append(start / COMPONENT / saved.WEIGHTS["scorer"])
+    if rate_scale != 1:
+        run["training"]["optimizer"]["learn_rate"]["initial_rate"] *= rate_scale
+    digest = hashlib.sha256(b"".join([run.to_bytes(), *map(Path.read_bytes, inputs)])).hexdigest()
 
     stamp, checkpoint = output / "run.json", output / "checkpoint"
     done = 0
     if stamp.is_file() and srsly.read_json(stamp)["digest"] == digest:
         # `spacy train` empties model-last when it starts, so the checkpoint is kept elsewhere.
-        if _steps_in(output / "model-last") > _steps_in(checkpoint):
+        if steps_in(output / "model-last") > steps_in(checkpoint):
             shutil.copytree(output / "model-last", checkpoint, dirs_exist_ok=True)
-        done = _steps_in(checkpoint)
+        done = steps_in(checkpoint)
     else:
         _set_aside(output)
     if done:
@@ -48,9 +56,9 @@ def plan(
     srsly.write_json(stamp, {"digest": digest})
 
 
-def _steps_in(pipeline: Path) -> int:
+def steps_in(pipeline: Path) -> int:
     # The settings are a model's last file to be written.
-    settings = pipeline / _COMPONENT / saved.SETTINGS
+    settings = pipeline / COMPONENT / saved.SETTINGS
     whole = settings.is_file() and (pipeline / "vocab" / "strings.json").is_file()
     return int(srsly.read_json(settings)["steps"]) if whole else 0
 
@@ -69,7 +77,7 @@ def _go_on_from(run: dict[str, Any], checkpoint: Path, done: int) -> None:
     training = run["training"]
     total = training["max_steps"]
     left = max(total - done, 1)
-    run["components"][_COMPONENT] = {"source": str(checkpoint)}
+    run["components"][COMPONENT] = {"source": str(checkpoint)}
     training["max_steps"] = left
     # Another seed, or the documents would come in the order that the stopped run began with.
     training["seed"] += done
