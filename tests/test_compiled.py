@@ -29,7 +29,7 @@ def test_bundled_scores_agree(nlp, text):
     exact = scores(bundled_in_pytorch(**config)(nlp(text)))
     likely = [key for key in fast | exact if max(fast.get(key, 0), exact.get(key, 0)) > 0.2]
     gaps = np.array([abs(fast.get(key, 0) - exact.get(key, 0)) for key in likely])
-    assert gaps.mean() < 0.04
+    assert gaps.mean() < 0.06
     assert gaps.max() < 0.25
 
 

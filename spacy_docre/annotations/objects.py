@@ -16,11 +16,9 @@ class Entity:
     label: Its type. Defaults to the label of the first mention.
     kb_id: Its id in a knowledge base, or "" for none.
     pronouns: Spans that refer to it without naming it.
-
-    `text` is its best name: the longest mention, or the first of several as long.
     """
 
-    __slots__ = ("doc", "kb_id", "label", "mention_offsets", "pronoun_offsets", "text")
+    __slots__ = ("doc", "kb_id", "label", "mention_offsets", "pronoun_offsets")
 
     def __init__(
         self,
@@ -37,26 +35,30 @@ class Entity:
         self.pronoun_offsets = sorted(set(_offsets_of(pronouns, self.doc)))
         self.label = _checked_text(spans[0].label_ if label is None else label, "An entity label")
         self.kb_id = _checked_text(kb_id, "A kb_id")
-        by_offsets = {(span.start_char, span.end_char): span for span in spans}
-        self.text: str = by_offsets[_longest(self.mention_offsets)].text
 
     @classmethod
     def from_offsets(
         cls,
         doc: Doc,
-        text: str,
         mentions: Iterable[Offsets],
         label: str,
         kb_id: str = "",
         pronouns: Iterable[Offsets] = (),
     ) -> "Entity":
-        """Build from character offsets. `text` is `doc.text`, which is slow to ask for often."""
+        """Build from character offsets."""
         entity = cls.__new__(cls)
         entity.doc, entity.label, entity.kb_id = doc, label, kb_id
         entity.mention_offsets = sorted({(start, end) for start, end in mentions})
         entity.pronoun_offsets = sorted({(start, end) for start, end in pronouns})
-        entity.text = text[slice(*_longest(entity.mention_offsets))]
         return entity
+
+    @property
+    def text(self) -> str:
+        """Its best name: the longest mention, or the first of several as long."""
+        start, end = max(self.mention_offsets, key=lambda pair: pair[1] - pair[0])
+        # The tokens may have been merged into more than the mention.
+        span = span_at(self.doc, (start, end))
+        return span.text[start - span.start_char : end - span.start_char]
 
     @property
     def mentions(self) -> list[Span]:
@@ -69,10 +71,12 @@ class Entity:
         return [span_at(self.doc, pair) for pair in self.pronoun_offsets]
 
     def _key(self) -> tuple[Any, ...]:
-        return self.text, self.label, self.kb_id, self.mention_offsets, self.pronoun_offsets
+        return self.label, self.kb_id, self.mention_offsets, self.pronoun_offsets
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Entity) and (self is other or self._key() == other._key())
+        if not isinstance(other, Entity) or self._key() != other._key():
+            return False
+        return self.doc is other.doc or self.text == other.text
 
     def __hash__(self) -> int:
         return hash((self.mention_offsets[0], self.label, self.kb_id))
@@ -139,10 +143,6 @@ class Relation:
 
     def __repr__(self) -> str:
         return f"Relation({self.head.text!r}, {self.label!r}, {self.tail.text!r}, {self.score:.2f})"
-
-
-def _longest(offsets: list[Offsets]) -> Offsets:
-    return max(offsets, key=lambda pair: pair[1] - pair[0])
 
 
 def _checked_text(value: object, what: str) -> str:

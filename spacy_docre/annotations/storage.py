@@ -128,8 +128,7 @@ def _entity_rows(doc: Doc, entities: list[Entity]) -> list[list[Any]]:
 
 
 def _entities_from(doc: Doc, payload: dict[str, Any]) -> list[Entity]:
-    text = doc.text
-    return [Entity.from_offsets(doc, text, *row) for row in payload["entities"]]
+    return [Entity.from_offsets(doc, *row) for row in payload["entities"]]
 
 
 def _lists(offsets: Iterable[tuple[int, int]]) -> list[list[int]]:

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
+from itertools import chain
 from typing import Any
 
 import numpy as np
 
-from .arrays import Array, Inputs
+from .arrays import Inputs
 from .words import Words
 
 # A pasted URL or hash must not fill a window. Only its later pieces go unread.
@@ -22,8 +24,10 @@ class Window:
 
 def cut_windows(words: Words, tokenizer: Any, settings: dict[str, Any]) -> Iterator[Window]:
     """Cover all words. Each kept word sees at least `margin` pieces of context on both sides."""
-    pieces, owners = _word_pieces(words, tokenizer, settings["unknown_id"])
-    bounds = np.searchsorted(owners, np.arange(len(words) + 1))
+    by_word = [_pieces_of(word, tokenizer, settings["unknown_id"]) for word in words.texts]
+    pieces = np.fromiter(chain.from_iterable(by_word), dtype=np.int64)
+    counts = list(map(len, by_word))
+    shapes, bounds = np.repeat(words.shapes, counts), np.cumsum([0, *counts])
     room = settings["window"] - 2
     margin = room // 8
     kept_start = 0
@@ -37,7 +41,7 @@ def cut_windows(words: Words, tokenizer: Any, settings: dict[str, Any]) -> Itera
         local = bounds[start : end + 1] - bounds[start] + 1
         inputs = {
             "pieces": np.concatenate([[settings["start_id"]], pieces[part], [settings["end_id"]]]),
-            "shapes": np.concatenate([[0], words.shapes[owners[part]], [0]]),
+            "shapes": np.concatenate([[0], shapes[part], [0]]),
             "first_pieces": local[:-1],
             "last_pieces": local[1:] - 1,
         }
@@ -45,13 +49,8 @@ def cut_windows(words: Words, tokenizer: Any, settings: dict[str, Any]) -> Itera
         kept_start = kept_end
 
 
-def _word_pieces(words: Words, tokenizer: Any, unknown_id: int) -> tuple[Array, Array]:
-    """Piece ids, and the word of each. Every word gets at least one piece."""
-    encoding = tokenizer.encode(words.texts, is_pretokenized=True, add_special_tokens=False)
-    pieces = np.array(encoding.ids, dtype=np.int64)
-    owners = np.array(encoding.word_ids, dtype=np.int64)
-    missing = np.flatnonzero(np.bincount(owners, minlength=len(words)) == 0)
-    places = np.searchsorted(owners, missing)
-    pieces, owners = np.insert(pieces, places, unknown_id), np.insert(owners, places, missing)
-    early = np.arange(len(owners)) - np.searchsorted(owners, owners) < MAX_PIECES_PER_WORD
-    return pieces[early], owners[early]
+@lru_cache(maxsize=50_000)
+def _pieces_of(word: str, tokenizer: Any, unknown_id: int) -> list[int]:
+    """Every word gets at least one piece."""
+    pieces: list[int] = tokenizer.encode([word], is_pretokenized=True, add_special_tokens=False).ids
+    return pieces[:MAX_PIECES_PER_WORD] or [unknown_id]

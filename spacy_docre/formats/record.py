@@ -74,9 +74,7 @@ def record_to_doc(record: Record, nlp: Language) -> Doc:
         return [found for offsets in spans if (found := _align(doc, record, offsets))]
 
     entities: dict[int | None, Entity] = {
-        i: Entity.from_offsets(
-            doc, record.text, mentions, entity.label, entity.kb_id, aligned(entity.pronouns)
-        )
+        i: Entity.from_offsets(doc, mentions, entity.label, entity.kb_id, aligned(entity.pronouns))
         for i, entity in enumerate(record.entities)
         if (mentions := aligned(entity.mentions))
     }

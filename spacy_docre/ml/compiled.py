@@ -1,46 +1,37 @@
 """Runs the compiled stages in ONNX Runtime."""
 
-import os
 import threading
 from typing import Any
 
 from ..features.arrays import Array, Inputs
 from .files import COMPILED, Files, parsing
-from .threads import available_cores
 
 
 class CompiledStages:
-    """Each call holds one document alone.
+    """Each call holds one document alone and runs on one thread, so results never vary.
 
     Dynamic int8 takes one scale for a whole tensor, so documents in one call would shift each
-    other's scores.
+    other's scores. It also magnifies the rounding that depends on how threads share a sum.
     """
 
     def __init__(self, files: Files) -> None:
         self._files = files
-        self._sessions: dict[tuple[str, int, int], Any] = {}
+        self._sessions: dict[str, Any] = {}
         self._opening = threading.Lock()
 
     def __call__(self, stage: str, inputs: Inputs) -> list[Array]:
-        session, names = self._session(stage)
-        outputs: list[Array] = session.run(None, {name: inputs[name] for name in names})
+        with self._opening:
+            if stage not in self._sessions:
+                self._sessions[stage] = self._open(COMPILED[stage])
+        outputs: list[Array] = self._sessions[stage].run(None, inputs)
         return outputs
 
-    def _session(self, stage: str) -> Any:
-        # A session's threads do not survive a fork, so each process opens its own.
-        key = (stage, available_cores(), os.getpid())
-        with self._opening:
-            if key not in self._sessions:
-                self._sessions[key] = self._open(COMPILED[stage], threads=key[1])
-            return self._sessions[key]
-
-    def _open(self, name: str, threads: int) -> tuple[Any, list[str]]:
+    def _open(self, name: str) -> Any:
         from onnxruntime import InferenceSession, SessionOptions
 
         options = SessionOptions()
-        options.intra_op_num_threads = threads
-        # Each stage has its own threads. Idle ones must not spin while the next stage runs.
-        options.add_session_config_entry("session.force_spinning_stop", "1")
+        options.intra_op_num_threads = 1
+        # Sizes differ in every call, so a plan of memory would never be used again.
+        options.enable_mem_pattern = False
         with parsing(name):
-            session = InferenceSession(self._files[name], options, ["CPUExecutionProvider"])
-        return session, [argument.name for argument in session.get_inputs()]
+            return InferenceSession(self._files[name], options, ["CPUExecutionProvider"])

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -18,6 +19,7 @@ from .queries import Extraction, Fact, Query
 from .shim import NetworkShim
 from .stages import stage_runner
 from .tagging import find_mentions
+from .threads import map_in_threads
 
 
 def extract(shim: NetworkShim, query: Query) -> Extraction:
@@ -29,7 +31,8 @@ def extract(shim: NetworkShim, query: Query) -> Extraction:
         return Extraction(groups, [[i] for i in range(len(groups))], [g.label for g in groups], [])
 
     windows = cut_windows(words, shim.tokenizer, settings["encoder"])
-    vectors = np.concatenate([run("encoder", window.inputs)[0][window.kept] for window in windows])
+    encoded = map_in_threads(lambda w: run("encoder", w.inputs)[0][w.kept], windows, shim.at_once)
+    vectors = np.concatenate(list(encoded))
     if groups is None:
         groups = find_mentions(run, vectors, words, settings)
     mentions = Mentions.at(words, [group.offsets for group in groups])
@@ -44,12 +47,16 @@ def extract(shim: NetworkShim, query: Query) -> Extraction:
 
     bounds = words.sentence_bounds()
     sentences = words.offsets(bounds[:-1], bounds[1:])
-    facts: dict[tuple[int, int, str], Fact] = {}
-    for passage in cut_passages(words, mentions, names, type_ids(labels, settings["types"])):
+
+    def score(passage: Passage) -> list[Fact]:
         outputs = run("scorer", {"words": vectors[passage.words], **passage.inputs})
-        for fact in _read_facts(passage, outputs, sentences, settings, query.threshold):
-            if fact.score > facts.setdefault(fact[:3], fact).score:
-                facts[fact[:3]] = fact
+        return list(_read_facts(passage, outputs, sentences, settings, query.threshold))
+
+    passages = cut_passages(words, mentions, names, type_ids(labels, settings["types"]))
+    facts: dict[tuple[int, int, str], Fact] = {}
+    for fact in chain.from_iterable(map_in_threads(score, passages, shim.at_once)):
+        if fact.score > facts.setdefault(fact[:3], fact).score:
+            facts[fact[:3]] = fact
     return Extraction(groups, members, labels, list(facts.values()))
 
 

@@ -27,17 +27,15 @@ def _forward(
 ) -> tuple[list[Any], Callable[[list[Gradients]], list[Query]]]:
     (shim,) = model.shims
     assert isinstance(shim, NetworkShim)
-    # A GPU is kept busy by one document at a time.
-    ahead = None if shim.device.type == "cpu" else 1
     if not is_train:
-        return list(map_in_threads(partial(extract, shim), queries, ahead)), lambda _: []
+        return list(map_in_threads(partial(extract, shim), queries, shim.at_once)), lambda _: []
 
     shim.network.train().set_dropout(model.attrs["dropout_rate"])
-    traces = list(map_in_threads(partial(trace, shim), queries, ahead))
+    traces = list(map_in_threads(partial(trace, shim), queries, shim.at_once))
 
     def backprop(gradients: list[Gradients]) -> list[Query]:
         jobs = [job for job in zip(traces, gradients, strict=True) if job[0] is not None]
-        list(map_in_threads(_backward, jobs, ahead))
+        list(map_in_threads(_backward, jobs, shim.at_once))
         return []
 
     return traces, backprop

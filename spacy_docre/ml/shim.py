@@ -50,6 +50,11 @@ class NetworkShim(Shim):
         self._hold({saved.TOKENIZER: tokenizer}, network.to(self.device))
 
     @property
+    def at_once(self) -> int | None:
+        """The most calls to make side by side. One keeps a GPU busy, and a CPU takes any number."""
+        return None if self.device.type == "cpu" else 1
+
+    @property
     def tokenizer(self) -> Tokenizer:
         with _loading:
             if self._tokenizer is None:

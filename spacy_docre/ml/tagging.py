@@ -24,7 +24,9 @@ def find_mentions(
         for start in range(0, len(words), _WORDS_AT_ONCE)
     ]
     logits = np.concatenate([run("tagger", {"words": part})[0][:_WORDS_AT_ONCE] for part in parts])
-    odds = np.exp(np.minimum(logits[..., 1:] - logits[..., :1], 50)).sum(-1)
+    # With classes first, the sum runs over whole rows, which is several times as fast.
+    by_class = np.ascontiguousarray(logits.transpose(2, 0, 1))
+    odds = np.exp(np.minimum(by_class[1:] - by_class[0], 50)).sum(0)
     likely = (odds > _THRESHOLD / (1 - _THRESHOLD)) & possible_spans(words, max_length)
     starts, extras = np.nonzero(likely)
     if not settings.get("nested"):

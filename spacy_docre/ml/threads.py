@@ -57,9 +57,10 @@ def map_in_threads(
 
 
 @cache
-def _pool(size: int, _process: int) -> ThreadPoolExecutor:
+def _pool(cores: int, _process: int) -> ThreadPoolExecutor:
     """One for each process. Its threads stay, and with them their buffers and kernel caches."""
-    return ThreadPoolExecutor(size, thread_name_prefix="spacy_docre")
+    # The spare thread keeps a core busy while another waits for the GIL.
+    return ThreadPoolExecutor(cores + 1, thread_name_prefix="spacy_docre")
 
 
 def _use_cores(count: int) -> None:

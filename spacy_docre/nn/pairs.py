@@ -77,7 +77,7 @@ class PairScorer(nn.Module):
 
         head, tail, left, right = self.entity_roles(entities).chunk(4, dim=-1)
         near_head, near_tail = self.mention_roles(mentions).chunk(2, dim=-1)
-        context, attention = self.context(words, mentions, members, word_distances)
+        context, shares = self.context(words, mentions, members, word_distances, sentence_words)
         pairs = (
             (head[:, None] + tail)
             + (rows(near_head, nearest) + rows(near_tail, nearest.T))
@@ -86,7 +86,7 @@ class PairScorer(nn.Module):
             + self.pair_classes(pair_classes)
         )
         pairs = self.norm(self.layers(self.dropout(pairs)))
-        evidence = self.evidence(pairs, words, attention, sentence_words, entity_sentences)
+        evidence = self.evidence(pairs, words, shares, sentence_words, entity_sentences)
         return self.output(pairs), evidence, self.labelled(pairs)
 
 
@@ -108,19 +108,28 @@ class PairContext(nn.Module):
         self.distance_bias = nn.Parameter(-(torch.arange(64) % 16)[:, None] * slopes)
 
     def forward(
-        self, words: Tensor, mentions: Tensor, members: Tensor, word_distances: Tensor
+        self,
+        words: Tensor,
+        mentions: Tensor,
+        members: Tensor,
+        word_distances: Tensor,
+        sentence_words: Tensor,
     ) -> tuple[Tensor, Tensor]:
-        """Context vectors, and attention as heads x entities x entities x words."""
+        """Context vectors, and each sentence's share of each head's attention, for each pair."""
         queries = self.query(mentions).unflatten(1, (-1, _KEY_WIDTH)).transpose(0, 1)
         keys = self.key(words).unflatten(1, (-1, _KEY_WIDTH)).permute(1, 2, 0)
         bias = rows(self.distance_bias, word_distances).permute(2, 0, 1)
         by_entity = members @ (queries @ keys / _KEY_WIDTH**0.5 + bias).softmax(-1)
         as_head, as_tail = (by_entity + 1e-8).chunk(2)
-        attention = as_head[:, :, None] * as_tail[:, None]
-        attention = attention / attention.sum(-1, keepdim=True)
+        attention = (as_head[:, :, None] * as_tail[:, None]).flatten(1, 2)
         values = self.value(words).unflatten(1, (_CONTEXT_HEADS, -1)).transpose(0, 1)
-        context = (attention.flatten(1, 2) @ values).unflatten(1, attention.shape[1:3])
-        return context.permute(1, 2, 0, 3).flatten(2), attention
+        # Attention is by far the largest tensor here, so it is read once and normalised after.
+        sentences = sentence_words.T.expand(_CONTEXT_HEADS, -1, -1)
+        sums = attention @ torch.cat([values, sentences], dim=-1)
+        totals = (as_head @ as_tail.transpose(1, 2)).unsqueeze(-1)
+        means = sums.unflatten(1, totals.shape[1:3]) / totals
+        context, shares = means[..., : values.shape[-1]], means[..., values.shape[-1] :]
+        return context.permute(1, 2, 0, 3).flatten(2), shares.permute(1, 2, 3, 0)
 
 
 class PairLayer(nn.Module):
@@ -162,12 +171,11 @@ class EvidenceScorer(nn.Module):
         self,
         pairs: Tensor,
         words: Tensor,
-        attention: Tensor,
+        shares: Tensor,
         sentence_words: Tensor,
         entity_sentences: Tensor,
     ) -> Tensor:
         keys = sentence_words @ self.key(words) / sentence_words.sum(-1, keepdim=True)
-        shares = (attention @ sentence_words.T).permute(1, 2, 3, 0)
         both = entity_sentences[:, None] * entity_sentences
         head, tail = entity_sentences[:, None].expand_as(both), entity_sentences.expand_as(both)
         clues = torch.cat([shares, torch.stack([head, tail, both, torch.ones_like(both)], -1)], -1)

@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor, nn
 
-from .layers import range_means, rows, small_embedding
+from .layers import rows, small_embedding
 
 
 class SpanTagger(nn.Module):
@@ -15,13 +15,18 @@ class SpanTagger(nn.Module):
         self.dropout = nn.Dropout(0.0)
         self.project = nn.Linear(word_width, 3 * width)
         self.lengths = small_embedding(max_length, width)
+        # One product sums each span's first word, its last word and its mean.
+        inside = torch.ones(max_length, max_length).tril()
+        weights = [inside[:, :1], torch.eye(max_length), inside / inside.sum(1, keepdim=True)]
+        self.pooling = nn.Buffer(torch.cat(weights, dim=1), persistent=False)
         self.output = nn.Linear(width, 1 + n_types)
         # Under one span in a hundred is a mention.
         nn.init.constant_(self.output.bias[:1], 6.0)
 
     def forward(self, words: Tensor) -> Tensor:
-        first, last, inside = self.project(self.dropout(words)).chunk(3, dim=-1)
+        # Each word has three rows: as a span's first word, as its last, and as any word in it.
+        table = self.project(self.dropout(words)).unflatten(1, (3, -1)).flatten(0, 1)
         starts = torch.arange(words.shape[0], device=words.device)[:, None]
-        lasts = (starts + torch.arange(self.max_length, device=words.device)).minimum(starts[-1])
-        hidden = rows(last, lasts) + range_means(inside, starts, lasts + 1)
-        return self.output((hidden + first[:, None] + self.lengths.weight).relu())
+        ahead = (starts + torch.arange(self.max_length, device=words.device)).minimum(starts[-1])
+        parts = rows(table, torch.cat([3 * starts, 3 * ahead + 1, 3 * ahead + 2], dim=1))
+        return self.output((self.pooling @ parts + self.lengths.weight).relu())

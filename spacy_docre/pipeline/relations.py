@@ -107,8 +107,7 @@ class DocRelations(TrainablePipe):
             except Exception as error:
                 return doc, error
 
-        ahead = batch_size if self.shim.device.type == "cpu" else 1
-        for doc, outcome in map_in_threads(attempt, stream, ahead):
+        for doc, outcome in map_in_threads(attempt, stream, self.shim.at_once or batch_size):
             if isinstance(outcome, Exception):
                 self.get_error_handler()(self.name, self, [doc], outcome)
             else:
@@ -138,12 +137,12 @@ class DocRelations(TrainablePipe):
         if self.mentions != "entities":
             return [entity_of(spans) for spans in group_by_id(given_spans(doc, self.mentions))]
         entities = read_entities(doc, self.entities_attribute)
-        if entities is None:
+        if entities is None and doc.text.strip():
             raise DocreError(
                 f'mentions="entities", but nothing has set doc._.{self.entities_attribute}. Put '
                 '"doc_entities" earlier in the pipeline, or set it yourself.'
             )
-        return entities
+        return entities or []
 
     def _group_of(self, entity: Entity) -> Group:
         may_merge = self.mentions != "entities" and not entity.kb_id
@@ -261,14 +260,13 @@ class DocRelations(TrainablePipe):
 
 
 def _prediction_of(doc: Doc, given: list[Entity] | None, found: Extraction) -> Prediction:
-    text = doc.text
     entities = []
     for members, label in zip(found.members, found.labels, strict=True):
         if given is not None and len(members) == 1:
             entities.append(given[members[0]])
         else:
             offsets = [pair for i in members for pair in found.groups[i].offsets]
-            entities.append(Entity.from_offsets(doc, text, offsets, label))
+            entities.append(Entity.from_offsets(doc, offsets, label))
     relations = [
         Relation.from_offsets(entities[head], entities[tail], label, score, evidence)
         for head, tail, label, score, evidence in found.facts

@@ -67,9 +67,8 @@ def _copy_annotations(gold: Annotations, doc: Doc, kept: Offsets, shift: int) ->
     def moved(spans: list[Offsets]) -> list[Offsets]:
         return [(a + shift, b + shift) for a, b in spans if kept[0] <= a and b <= kept[1]]
 
-    text = doc.text
     entities = {
-        entity: Entity.from_offsets(doc, text, mentions, entity.label)
+        entity: Entity.from_offsets(doc, mentions, entity.label)
         for entity in gold.entities
         if (mentions := moved(entity.mention_offsets))
     }
