@@ -91,6 +91,10 @@ class Words:
         """The first word of each sentence, and then the number of words."""
         return np.append(np.flatnonzero(np.diff(self.sentences, prepend=-1)), len(self))
 
+    def sentence_offsets(self) -> list[Offsets]:
+        bounds = self.sentence_bounds()
+        return self.offsets(bounds[:-1], bounds[1:])
+
     def offsets(self, starts: Array, ends: Array) -> list[Offsets]:
         """Character offsets of word ranges."""
         pairs = zip(

@@ -45,8 +45,7 @@ def extract(shim: NetworkShim, query: Query) -> Extraction:
         entity_of_group[part] = entity
     mentions.entities = entity_of_group[mentions.entities]
 
-    bounds = words.sentence_bounds()
-    sentences = words.offsets(bounds[:-1], bounds[1:])
+    sentences = words.sentence_offsets()
 
     def score(passage: Passage) -> list[Fact]:
         outputs = run("scorer", {"words": vectors[passage.words], **passage.inputs})

@@ -22,7 +22,9 @@ _MAX_FILLER_WORDS = 440
 def make_excerpts(nlp: Language, docs: list[Doc], count: int, buried_share: float) -> Iterator[Doc]:
     rng = random.Random(0)
     sources = [
-        (doc.text, _sentences_of(doc), gold) for doc in docs if (gold := read_annotations(doc))
+        (doc.text, Words.from_doc(doc).sentence_offsets(), gold)
+        for doc in docs
+        if (gold := read_annotations(doc))
     ]
     fillers = [
         text[start:end]
@@ -44,12 +46,6 @@ def make_excerpts(nlp: Language, docs: list[Doc], count: int, buried_share: floa
         doc = nlp.make_doc(" ".join([*before, text[start:end], *after]))
         _copy_annotations(gold, doc, (start, end), sum(len(part) + 1 for part in before) - start)
         yield doc
-
-
-def _sentences_of(doc: Doc) -> list[Offsets]:
-    words = Words.from_doc(doc)
-    bounds = words.sentence_bounds()
-    return words.offsets(bounds[:-1], bounds[1:])
 
 
 def _filler(sentences: list[str], rng: random.Random) -> list[str]:
