@@ -1,107 +1,127 @@
 title: "spacy-docre"
 description: >
-  Trains, evaluates, compiles and packages the bundled model. Name the folder that holds DocRED
-  and Re-DocRED: `spacy project run train . --vars.data FOLDER`. See docs/training.md.
+  Trains a relation model on your annotated file: `spacy project run train . --vars.data FILE`.
+  Also rebuilds the bundled model, and reruns the tables of its paper. See docs/training.md.
 
 vars:
-  data: "assets"
-  # Within that folder. The files may be gzipped or plain.
-  docred_train: "docred/train_annotated.json.gz"
-  redocred_dev: "redocred/dev_revised.json.gz"
-  redocred_test: "redocred/test_revised_even.json.gz"
-  name: "en_docred"
-  parser: "en_core_web_sm"
-  dev_size: 100
-  steps: 8500
-  refine_steps: 1730
+  data: ""
+  dev: ""
+  dev_share: 0.15
+  test: ""
+  name: "relations"
+  config: "bundled"
+  passes: 12
+  steps: 0
   gpu_id: -1
+  # For `tables`
+  rows: "bilstm,gcn,multi-gcn"
+  # For `rebuild`
+  dev_size: 100
+  workers: 10
+  teacher_steps: 2400
+  distil_steps: 5100
+  shrink_steps: 2100
 
 directories: ["corpus", "training", "metrics", "packages"]
 
 workflows:
-  train: [convert-docred, convert-redocred, mix, fit, average, relabel, refine]
-  all: [convert-docred, convert-redocred, mix, fit, average, relabel, refine, compile, evaluate, package]
+  train: [prepare, fit, compile]
+  rebuild: [prepare-docred, gather, teach, distil, shrink, compile-docred]
 
 commands:
-  - name: "convert-docred"
-    help: "Convert DocRED's training set, with a parse for the word graph."
+  - name: "prepare"
+    help: "Convert the data, split off dev documents unless `dev` names some, and check both."
     script:
-      - 'python -m spacy_docre convert "${vars.data}/${vars.docred_train}" corpus/docred.spacy --parser ${vars.parser}'
-    deps: ["${vars.data}/${vars.docred_train}"]
-    outputs: ["corpus/docred.spacy"]
-
-  - name: "convert-redocred"
-    help: "Convert Re-DocRED's dev set in the same way."
-    script:
-      - 'python -m spacy_docre convert "${vars.data}/${vars.redocred_dev}" corpus/redocred_dev.spacy --parser ${vars.parser}'
-    deps: ["${vars.data}/${vars.redocred_dev}"]
-    outputs: ["corpus/redocred_dev.spacy"]
-
-  - name: "mix"
-    help: "Set dev documents aside, and complete DocRED's labels with rules mined from Re-DocRED."
-    script:
-      - "python -m spacy_docre.training mix corpus/docred.spacy corpus/redocred_dev.spacy corpus --dev-size ${vars.dev_size}"
-    deps: ["corpus/docred.spacy", "corpus/redocred_dev.spacy"]
-    outputs: ["corpus/train.spacy", "corpus/dev.spacy"]
+      - 'python -m spacy_docre.training prepare "${vars.data}" "corpus/${vars.name}" --config "configs/${vars.config}.cfg" "--dev=${vars.dev}" --dev-share ${vars.dev_share} --dev-size ${vars.dev_size}'
+    no_skip: true
 
   - name: "fit"
     help: "Train. Run again after a stop to go on from the last checkpoint."
     script:
-      - "python -m spacy_docre check corpus/train.spacy corpus/dev.spacy"
-      - "python -m spacy_docre.training plan configs/${vars.name}.cfg training/${vars.name} --train corpus/train.spacy --dev corpus/dev.spacy --steps ${vars.steps}"
-      - "python -m spacy train training/${vars.name}/run.cfg --output training/${vars.name} --gpu-id ${vars.gpu_id}"
-    deps: ["configs/${vars.name}.cfg", "corpus/train.spacy", "corpus/dev.spacy"]
+      - 'python -m spacy_docre.training plan "configs/${vars.config}.cfg" "training/${vars.name}" --train "corpus/${vars.name}/train.spacy" --dev "corpus/${vars.name}/dev.spacy" --passes ${vars.passes} --steps ${vars.steps}'
+      - 'python -m spacy train "training/${vars.name}/run.cfg" --output "training/${vars.name}" --gpu-id ${vars.gpu_id}'
+    deps: ["configs/${vars.config}.cfg", "corpus/${vars.name}/train.spacy"]
     outputs: ["training/${vars.name}/model-last"]
 
-  - name: "average"
-    help: "Average the run's snapshots with its last model."
-    script:
-      - "python -m spacy_docre.training average training/${vars.name} training/${vars.name}-averaged"
-    deps: ["training/${vars.name}/model-last"]
-    outputs: ["training/${vars.name}-averaged"]
-
-  - name: "relabel"
-    help: "Have the averaged model fill in missing labels, and add excerpts of the documents."
-    script:
-      - "python -m spacy_docre.training relabel training/${vars.name}-averaged corpus/train.spacy corpus/refine.spacy"
-    deps: ["training/${vars.name}-averaged", "corpus/train.spacy"]
-    outputs: ["corpus/refine.spacy"]
-
-  - name: "refine"
-    help: "Train the averaged model on that corpus. It too goes on after a stop."
-    script:
-      - "python -m spacy_docre.training plan configs/${vars.name}.cfg training/${vars.name}-refined --train corpus/refine.spacy --dev corpus/dev.spacy --steps ${vars.refine_steps} --start training/${vars.name}-averaged --rate-scale 0.3"
-      - "python -m spacy train training/${vars.name}-refined/run.cfg --output training/${vars.name}-refined --gpu-id ${vars.gpu_id}"
-    deps: ["training/${vars.name}-averaged", "corpus/refine.spacy"]
-    outputs: ["training/${vars.name}-refined/model-last"]
-
   - name: "compile"
-    help: "Add the int8 form, store the weights as fp16, and tune the threshold on dev."
+    help: "Add the int8 form, and tune the scores and the threshold on dev."
     script:
-      - "python -m spacy_docre compile training/${vars.name}-refined/model-last training/${vars.name}-compiled --half --dev corpus/dev.spacy"
-    deps: ["training/${vars.name}-refined/model-last", "corpus/dev.spacy"]
-    outputs: ["training/${vars.name}-compiled"]
+      - 'python -m spacy_docre compile "training/${vars.name}/model-last" "training/${vars.name}/pipeline" --dev "corpus/${vars.name}/dev.spacy"'
+    deps: ["training/${vars.name}/model-last"]
     no_skip: true
 
   - name: "evaluate"
-    help: "Score the compiled pipeline on the test documents."
+    help: "Score the pipeline on the annotated file that `test` names."
     script:
-      - 'python -m spacy_docre convert "${vars.data}/${vars.redocred_test}" corpus/test.spacy'
-      - "python -m spacy_docre evaluate corpus/test.spacy --model training/${vars.name}-compiled --train corpus/train.spacy -o metrics/${vars.name}.json"
-    deps: ["training/${vars.name}-compiled", "${vars.data}/${vars.redocred_test}"]
-    outputs: ["metrics/${vars.name}.json"]
+      - 'python -m spacy_docre.training score "training/${vars.name}/pipeline" "${vars.test}" "metrics/${vars.name}.json"'
+    deps: ["training/${vars.name}/pipeline"]
     no_skip: true
 
   - name: "package"
-    help: "Build an installable spaCy pipeline from the compiled one."
+    help: "Build an installable spaCy pipeline."
     script:
-      - "python -m spacy package training/${vars.name}-compiled packages --name docre --version 0.1.0 --build wheel --force"
-    deps: ["training/${vars.name}-compiled"]
+      - 'python -m spacy package "training/${vars.name}/pipeline" packages --name "${vars.name}" --version 0.1.0 --build wheel --force'
+    deps: ["training/${vars.name}/pipeline"]
+    no_skip: true
+
+  - name: "demo"
+    help: "Train on the example corpus, and score on its test documents."
+    script:
+      - "python -m spacy project run train . --vars.data examples/supply_chain/train.jsonl --vars.name demo --vars.gpu_id ${vars.gpu_id}"
+      - "python -m spacy project run evaluate . --vars.test examples/supply_chain/test.jsonl --vars.name demo"
+    no_skip: true
+
+  - name: "tables"
+    help: "Train and score the paper's models on DocRED. `rows` may be `all`."
+    script:
+      - 'python -m spacy_docre.training tables "${vars.data}" training/paper --config configs/paper.cfg --rows ${vars.rows} --passes ${vars.passes} --steps ${vars.steps} --gpu-id ${vars.gpu_id}'
+    no_skip: true
+
+  - name: "prepare-docred"
+    help: "Set dev documents aside, and complete DocRED's labels with rules mined from Re-DocRED."
+    script:
+      - 'python -m spacy_docre.training prepare "${vars.data}" corpus/en_docred --config configs/student.cfg --dev-size ${vars.dev_size}'
+    no_skip: true
+
+  - name: "gather"
+    help: "Collect text with entities and no relations, for the teacher to label."
+    script:
+      - 'python -m spacy_docre convert "${vars.data}/docred/test.json.gz" corpus/en_docred/blind.spacy'
+      - 'python -m spacy_docre.training gather "${vars.data}/wikisplit/tune.tsv.gz" "${vars.data}/wikisplit/validation.tsv.gz" "${vars.data}/minwiki/matchvp_train.complex.gz" corpus/en_docred/sentences.spacy'
+    deps: ["${vars.data}/docred/test.json.gz"]
+    outputs: ["corpus/en_docred/blind.spacy", "corpus/en_docred/sentences.spacy"]
+
+  - name: "teach"
+    help: "Train the teacher."
+    script:
+      - "python -m spacy_docre.training drill configs/teacher.cfg training/teacher --corpus corpus/en_docred --cases data/everyday/train --steps ${vars.teacher_steps} --rate 0.0005 --batch-tokens 3600 --workers ${vars.workers} --gpu-id ${vars.gpu_id}"
+    deps: ["configs/teacher.cfg", "corpus/en_docred/train.spacy", "data/everyday/train"]
+    outputs: ["training/teacher/doc_relations"]
+
+  - name: "distil"
+    help: "Train the student on the teacher's scores, and prune it."
+    script:
+      - "python -m spacy_docre.training drill configs/student.cfg training/student --teacher training/teacher --corpus corpus/en_docred --cases data/everyday/train --steps ${vars.distil_steps} --heads 40 --units 6000 --dropout 0.05 --batch-tokens 8000 --workers ${vars.workers} --gpu-id ${vars.gpu_id}"
+    deps: ["configs/student.cfg", "training/teacher/doc_relations"]
+    outputs: ["training/student/doc_relations"]
+
+  - name: "shrink"
+    help: "Go on, and prune it further."
+    script:
+      - "python -m spacy_docre.training drill training/student training/en_docred/model-last --teacher training/teacher --corpus corpus/en_docred --cases data/everyday/train --steps ${vars.shrink_steps} --heads 24 --units 3600 --dropout 0.05 --rate 0.0008 --batch-tokens 14000 --workers ${vars.workers} --gpu-id ${vars.gpu_id}"
+    deps: ["training/student/doc_relations"]
+    outputs: ["training/en_docred/model-last/doc_relations"]
+
+  - name: "compile-docred"
+    help: "Add the int8 form, store the weights as fp16, and tune the scores on dev."
+    script:
+      - "python -m spacy_docre compile training/en_docred/model-last training/en_docred/pipeline --half --dev corpus/en_docred/dev.spacy"
+    deps: ["training/en_docred/model-last"]
     no_skip: true
 
   - name: "bundle"
-    help: "Make the compiled model the one that ships in components/."
+    help: "Make the rebuilt model the one that ships in components/."
     script:
-      - "python -m spacy_docre.training bundle training/${vars.name}-compiled components/${vars.name}"
-    deps: ["training/${vars.name}-compiled"]
+      - "python -m spacy_docre.training bundle training/en_docred/pipeline components/en_docred"
+    deps: ["training/en_docred/pipeline"]
     no_skip: true

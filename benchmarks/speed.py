@@ -36,13 +36,14 @@ def bert_rate(texts: list[str]) -> float:
         return rate(lambda: [model(**one).last_hidden_state.shape for one in inputs], len(texts))
 
 
-def warm_pipeline(name: str) -> Language:
+def warm_pipeline(name: str, mentions: str = "model") -> Language:
     """Warmed on another text, so that no word of the timed ones is in the tokenizer's cache."""
     nlp = spacy.load(name)
-    nlp.add_pipe("doc_relations")
+    component = nlp.add_pipe("doc_relations")
     warm_up = "Mira Okonde founded Talvex in Oslo."
     nlp(warm_up)
     list(nlp.pipe([warm_up] * 8))
+    component.mentions = mentions
     return nlp
 
 

@@ -95,7 +95,7 @@ def docred_document(title, person="Mira Okonde", firm="Talvex", town="Oslo"):
     }
 
 
-def tiny_model_config(encoder, **settings):
+def tiny_model_config(encoder, /, **settings):
     return {
         "@architectures": "spacy_docre.RelationModel.v1",
         "encoder": {
@@ -106,8 +106,7 @@ def tiny_model_config(encoder, **settings):
             "learn_rate_scale": 1.0,
         },
         "graph": {"@architectures": "spacy_docre.MultiGCN.v1", "width": 8},
-        "pair_width": 24,
-        "pair_depth": 1,
+        "classifier": {"@architectures": "spacy_docre.PairClassifier.v1", "width": 24, "depth": 1},
         "mention_width": 32,
         **settings,
     }

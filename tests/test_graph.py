@@ -2,12 +2,10 @@
 
 import pytest
 import spacy
-import torch
 from helpers import span
 from spacy.tokens import Doc, DocBin
 
 from spacy_docre import DocreError, Entity
-from spacy_docre.nn.graph import N_EDGE_TYPES, MultiGCN
 
 
 @pytest.fixture
@@ -63,27 +61,3 @@ def test_follows_storage_and_merges(doc):
     with doc.retokenize() as retokenizer:
         retokenizer.merge(span(doc, "Mira Okonde"))
     assert doc._.graph.edges("coreference") == [(0, 4), (4, 0)]
-
-
-def test_multi_gcn_equals_the_papers_dense_form():
-    torch.manual_seed(0)
-    size, width, heads = 6, 8, 2
-    layer = MultiGCN(width, heads).double()
-    words = torch.randn(size, width, dtype=torch.double, requires_grad=True)
-    adjacent = (torch.rand(size, size, N_EDGE_TYPES) < 0.3).double()
-
-    typed = (
-        torch.einsum("ijk,jd->ikd", adjacent, layer.by_type(words)) + layer.by_type_bias
-    ).relu()
-    queries, keys = (f(typed).view(size, N_EDGE_TYPES, heads, -1) for f in (layer.query, layer.key))
-    logits = torch.einsum("ikzd,jkzd->zijk", queries, keys) / (width // heads) ** 0.5
-    weights = logits.softmax(-1) * adjacent
-    matrices = layer.by_head.weight.view(heads, width, N_EDGE_TYPES, width)
-    hidden = torch.einsum("zijk,zekd,jd->ize", weights, matrices, words).flatten(1)
-    dense = layer.output((hidden + layer.by_head.bias).relu())
-
-    sparse = layer(words, adjacent.nonzero()[:, [1, 0, 2]])
-    torch.testing.assert_close(sparse, dense)
-    inputs = [words, *layer.parameters()]
-    gradients = [torch.autograd.grad(output.square().sum(), inputs) for output in (sparse, dense)]
-    torch.testing.assert_close(*gradients)

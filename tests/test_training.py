@@ -12,8 +12,7 @@ from spacy.training import Example
 from thinc.api import Adam
 
 from spacy_docre import DocreError, Entity, Relation
-from spacy_docre.nn.losses import incomplete_label_loss
-from spacy_docre.training.excerpts import make_excerpts
+from spacy_docre.nn.losses import binary_loss, logits_of_being_labelled
 
 
 @pytest.fixture
@@ -101,7 +100,7 @@ def test_gold_offsets_need_not_match_the_predicted_tokens(untrained):
 def test_the_loss_for_incomplete_labels_is_that_of_the_product():
     true, labelled = torch.tensor([2.0, -1.0, 80.0]), torch.tensor([0.5, 3.0, 90.0])
     hit, miss, _ = (true.sigmoid() * labelled.sigmoid()).tolist()
-    loss = incomplete_label_loss(true, labelled, torch.tensor([1.0, 0.0, 0.0]))
+    loss = binary_loss(logits_of_being_labelled(true, labelled), torch.tensor([1.0, 0.0, 0.0]))
     assert loss.item() == pytest.approx(-math.log(hit) - math.log(1 - miss) + 80, abs=1e-3)
 
 
@@ -154,13 +153,3 @@ def test_a_label_found_only_in_dev_gets_a_warning(trained):
     dev.reference._.relations = [Relation(person, firm, "supplies")]
     with pytest.warns(UserWarning, match="supplies"):
         assert nlp.evaluate([dev])["rel_f"] == 0
-
-
-def test_a_buried_excerpt_keeps_its_offsets(nlp):
-    source = labelled_docs(nlp, 1)
-    excerpts = list(make_excerpts(nlp, source, count=20, buried_share=1))
-    texts = {mention.text for entity in source[0]._.entities for mention in entity.mentions}
-    assert {m.text for doc in excerpts for e in doc._.entities for m in e.mentions} == texts
-    assert all(len(doc) > 20 for doc in excerpts)
-    evidence = {s.text for doc in excerpts for r in doc._.relations for s in r.evidence}
-    assert evidence == {s.text for r in source[0]._.relations for s in r.evidence}

@@ -122,8 +122,10 @@ class Relation:
     def from_offsets(
         cls, head: Entity, tail: Entity, label: str, score: float, evidence: Iterable[Offsets]
     ) -> "Relation":
-        """Build with the evidence given as character offsets."""
-        relation = cls(head, tail, label, score)
+        """Build from values that need no check, with the evidence as character offsets."""
+        relation = cls.__new__(cls)
+        relation.head, relation.tail = head, tail
+        relation.label, relation.score = label, float(score)
         relation.evidence_offsets = [(start, end) for start, end in evidence]
         return relation
 

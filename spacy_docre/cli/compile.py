@@ -7,14 +7,14 @@ import typer
 
 from ..errors import DocreError
 from ..formats.corpus import read_gold_corpus
-from ..scoring.threshold import tune_threshold
+from ..scoring.tuning import tune
 from .pipelines import find_relation_component, load_pipeline
 
 
 def compile_command(
     model: Annotated[str, typer.Argument(help="A trained pipeline's folder or name.")],
     output: Annotated[Path, typer.Argument(help="The folder for the compiled pipeline.")],
-    dev: Annotated[Path | None, typer.Option(help="A corpus to tune the threshold on.")] = None,
+    dev: Annotated[Path | None, typer.Option(help="A corpus to tune the scores on.")] = None,
     half: Annotated[bool, typer.Option(help="Store the PyTorch weights as fp16.")] = False,
 ) -> None:
     """Give a trained pipeline the fast int8 path for CPUs."""
@@ -27,7 +27,8 @@ def compile_command(
     references = None if dev is None else read_gold_corpus(dev, nlp.vocab)
     compile_network(component.shim, half=half)
     if references is not None:
-        typer.echo(f"Best threshold on {dev}: {tune_threshold(nlp, component, references)}")
+        for source, threshold in tune(nlp, component, references).items():
+            typer.echo(f"Best threshold on {dev}, with {source} mentions: {threshold}")
     output.mkdir(parents=True, exist_ok=True)
     nlp.to_disk(output)
     typer.echo(f"Wrote the compiled pipeline to {output}.")

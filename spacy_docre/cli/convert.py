@@ -44,7 +44,7 @@ def convert(
             raise DocreError(f"An output's name must end in .spacy, unlike {path}.")
     if dev is not None and dev.resolve() == output.resolve():
         raise DocreError(f"--dev needs a file of its own, not {output}.")
-    nlp = blank_pipeline(lang) if parser is None else _parser_of(parser)
+    nlp = blank_pipeline(lang) if parser is None else parser_of(parser)
     files = TextFiles(nlp.lang, encoding)
     wanted = None if ids is None else set(map(str.strip, files.read(ids).split("\n"))) - {""}
     n_notes = 0
@@ -78,7 +78,7 @@ def convert(
         typer.echo(f"Notes on what was moved, dropped or skipped: {n_notes:,}, listed above.")
 
 
-def _parser_of(name: str) -> Language:
+def parser_of(name: str) -> Language:
     nlp = load_pipeline(name)
     if "parser" not in nlp.pipe_names:
         raise DocreError(f"{name} has no parser. Give a pipeline such as en_core_web_sm.")

@@ -42,9 +42,9 @@ class Mentions:
         return self.starts[:, None] + (np.arange(4) * last + 1) // 3
 
 
-def possible_spans(words: Words, max_length: int) -> Array:
-    """Words x lengths: whether the span stays inside the doc and inside one paragraph."""
-    lasts = np.arange(len(words))[:, None] + np.arange(max_length)
+def possible_spans(words: Words, starts: Array, max_length: int) -> Array:
+    """Starts x lengths: whether the span stays inside the doc and inside one paragraph."""
+    lasts = starts[:, None] + np.arange(max_length)
     paragraphs = np.append(words.paragraphs, np.full(max_length, -1))
-    possible: Array = paragraphs[lasts] == words.paragraphs[:, None]
+    possible: Array = paragraphs[lasts] == words.paragraphs[starts, None]
     return possible

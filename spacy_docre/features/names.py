@@ -1,6 +1,7 @@
 """How alike the wording of two mentions is."""
 
 import re
+from functools import lru_cache
 
 import numpy as np
 
@@ -21,7 +22,7 @@ class Names:
         shapes = words.shapes.tolist()
         rows = []
         for start, end in zip(mentions.starts.tolist(), mentions.ends.tolist(), strict=True):
-            keys = _keys_of(words.texts[start:end], shapes[start:end])
+            keys = _keys_of(tuple(words.texts[start:end]), tuple(shapes[start:end]))
             rows.append([ids.setdefault(key, len(ids)) for key in keys])
         table = np.array(rows, dtype=np.int32).reshape(-1, 7 + _COMPARED_WORDS)
         self.exact, self.plain, self.first, self.last = table[:, :4].T
@@ -32,7 +33,9 @@ class Names:
     def compare(self, a: Array, b: Array) -> dict[str, Array]:
         """Values from 0 to 1 for the mentions at `a` and `b`, which have the same shape."""
         words_a, words_b = self.words[a], self.words[b]
-        shared = ((words_a[..., None] == words_b[..., None, :]).any(-1) & (words_a > 0)).sum(-1)
+        # A name's words are distinct, so each match is one shared word.
+        matches = np.where(words_a > 0, words_a, -1)[..., None] == words_b[..., None, :]
+        shared = np.count_nonzero(matches.reshape(*a.shape, _COMPARED_WORDS**2), axis=-1)
         length_a, length_b = self.lengths[a], self.lengths[b]
         return {
             "exact": self.exact[a] == self.exact[b],
@@ -49,7 +52,8 @@ class Names:
         }
 
 
-def _keys_of(texts: list[str], shapes: list[int]) -> list[str]:
+@lru_cache(maxsize=10_000)
+def _keys_of(texts: tuple[str, ...], shapes: tuple[int, ...]) -> list[str]:
     exact = " ".join(texts)
     folded = [_NOT_ALPHANUMERIC.sub("", text.casefold()) for text in texts]
     # Lower-case words in a capitalised name ("the", "of") do not tell names apart.

@@ -27,13 +27,21 @@ class Passage:
     """The document's number for each entity of the passage, in order of appearance."""
     sentences: Array
     """The document's number for each sentence of the passage."""
+    scored: Array
+    """Entities x entities: whether the pair can hold a fact."""
     inputs: Inputs
 
 
-def cut_passages(words: Words, mentions: Mentions, names: Names, types: Array) -> Iterator[Passage]:
+def cut_passages(
+    words: Words,
+    mentions: Mentions,
+    names: Names,
+    types: Array,
+    max_sentence_gap: int | None = None,
+) -> Iterator[Passage]:
     """Passages with two or more entities. `types` holds each entity's type id."""
     bounds = words.sentence_bounds()
-    for rows in _mention_runs(mentions):
+    for rows in mention_runs(mentions):
         run = mentions[rows]
         first, last = int(run.starts[0]), int(run.ends.max())
         start, end = 0, len(words)
@@ -48,15 +56,21 @@ def cut_passages(words: Words, mentions: Mentions, names: Names, types: Array) -
         local = Mentions(run.starts - start, run.ends - start, owners)
         first_mentions = rows.start + np.unique(owners, return_index=True)[1]
         inputs = _describe(words.between(start, end), local, _name_classes(names, first_mentions))
+        scored = ~np.eye(len(entities), dtype=bool)
+        if max_sentence_gap is not None:
+            sentences = words.sentences[run.starts]
+            near = np.abs(sentences[:, None] - sentences) <= max_sentence_gap
+            scored &= inputs["members"] @ near @ inputs["members"].T > 0
         yield Passage(
             slice(start, end),
             entities,
             np.arange(words.sentences[start], words.sentences[end - 1] + 1),
+            scored,
             {"types": types[entities], **inputs},
         )
 
 
-def _mention_runs(mentions: Mentions) -> Iterator[slice]:
+def mention_runs(mentions: Mentions) -> Iterator[slice]:
     """Any two mentions within half of the limits of each other share a run."""
     starts, entities = mentions.starts.tolist(), mentions.entities.tolist()
 

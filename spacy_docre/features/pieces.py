@@ -13,11 +13,14 @@ from .words import Words
 
 # A pasted URL or hash must not fill a window. Only its later pieces go unread.
 MAX_PIECES_PER_WORD = 32
+# Shapes beyond those of words: that of the markers around a window, and a shift for line breaks.
+_MARKER, _AFTER_BREAK = 7, 8
 
 
 @dataclass
 class Window:
     inputs: Inputs
+    words: slice
     kept: slice
     """Which of the window's words take their vector from it. Each word has one such window."""
 
@@ -28,6 +31,7 @@ def cut_windows(words: Words, tokenizer: Any, settings: dict[str, Any]) -> Itera
     pieces = np.fromiter(chain.from_iterable(by_word), dtype=np.int64)
     counts = list(map(len, by_word))
     shapes, bounds = np.repeat(words.shapes, counts), np.cumsum([0, *counts])
+    shapes[bounds[:-1][words.breaks]] += _AFTER_BREAK
     room = settings["window"] - 2
     margin = room // 8
     kept_start = 0
@@ -41,15 +45,15 @@ def cut_windows(words: Words, tokenizer: Any, settings: dict[str, Any]) -> Itera
         local = bounds[start : end + 1] - bounds[start] + 1
         inputs = {
             "pieces": np.concatenate([[settings["start_id"]], pieces[part], [settings["end_id"]]]),
-            "shapes": np.concatenate([[0], shapes[part], [0]]),
+            "shapes": np.concatenate([[_MARKER], shapes[part], [_MARKER]]),
             "first_pieces": local[:-1],
             "last_pieces": local[1:] - 1,
         }
-        yield Window(inputs, slice(kept_start - start, kept_end - start))
+        yield Window(inputs, slice(start, end), slice(kept_start - start, kept_end - start))
         kept_start = kept_end
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(maxsize=30_000)
 def _pieces_of(word: str, tokenizer: Any, unknown_id: int) -> list[int]:
     """Every word gets at least one piece."""
     pieces: list[int] = tokenizer.encode([word], is_pretokenized=True, add_special_tokens=False).ids

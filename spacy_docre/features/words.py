@@ -18,6 +18,8 @@ LOWER, TITLE, UPPER, MIXED, NUMERIC, OTHER = range(1, 7)
 _INVISIBLE = frozenset({"Cc", "Cf", "Cs", "Zl", "Zp", "Zs"})
 # Or else all of a text with no full stops would be the evidence for each of its facts.
 _MAX_GUESSED_SENTENCE = 256
+_NARROWEST_WRAP, _WRAP_SLACK = 40, 12
+_FINAL_MARKS = '.!?"\u3002\uff01\uff1f'
 _PLAIN_QUOTES = str.maketrans("\u2018\u2019\u201c\u201d", "''\"\"")
 
 
@@ -34,6 +36,8 @@ class Words:
     """The number of each word's sentence, counted from 0 with no gaps."""
     paragraphs: Array
     """Rises at each blank line."""
+    breaks: Array
+    """Whether only a line break parts the word from the one before, as after a heading."""
     heads: Array
     """Each word's syntactic head. A root, and any word of an unparsed doc, is its own."""
 
@@ -44,9 +48,9 @@ class Words:
     def from_doc(cls, doc: Doc) -> "Words":
         orths, offsets, heads, sentence_starts = doc.to_array([ORTH, IDX, HEAD, SENT_START]).T
         strings = doc.vocab.strings
-        forms = [_form_of(strings[orth]) for orth in orths.tolist()]
-        columns = np.array([form[1:] for form in forms], dtype=np.int64).reshape(-1, 4)
-        shapes, starts, ends, line_breaks = columns.T
+        forms = map(_form_of, map(strings.__getitem__, orths.tolist()))
+        texts, *columns = list(zip(*forms, strict=True)) or [()] * len(_Form._fields)
+        shapes, starts, ends, line_breaks = np.array(columns, dtype=np.int64)
         tokens = np.flatnonzero(shapes)
         paragraphs = np.cumsum(line_breaks > 1)[tokens]
         if doc.has_annotation("SENT_START"):
@@ -61,16 +65,35 @@ class Words:
         word_of_token[tokens] = own = np.arange(len(tokens))
         head_words = word_of_token[tokens + heads.astype(np.int64)[tokens]]
         offsets = offsets.astype(np.int64)
-        return cls(
-            texts=[form.text for form in forms if form.shape],
+        words = cls(
+            texts=list(filter(None, texts)),
             tokens=tokens,
             start_chars=(offsets + starts)[tokens],
             end_chars=(offsets + ends)[tokens],
             shapes=shapes[tokens],
             sentences=np.unique(boundaries, return_inverse=True)[1],
             paragraphs=paragraphs,
+            breaks=np.zeros(len(tokens), dtype=bool),
             heads=np.where(head_words < 0, own, head_words),
         )
+        words._mark_breaks(np.cumsum(line_breaks)[tokens])
+        return words
+
+    def _mark_breaks(self, lines: Array) -> None:
+        """A line that is about as long as its paragraph's longest was wrapped, not ended."""
+        firsts = np.flatnonzero(np.diff(lines)) + 1
+        if not len(firsts):
+            return
+        bounds = np.concatenate([[0], firsts, [len(self)]])
+        lengths = self.end_chars[bounds[1:] - 1] - self.start_chars[bounds[:-1]]
+        widths = np.full(self.paragraphs[-1] + 1, _NARROWEST_WRAP)
+        np.maximum.at(widths, self.paragraphs[bounds[:-1]], lengths)
+        room = widths[self.paragraphs[firsts]] - lengths[:-1] - _WRAP_SLACK
+        fitted = self.end_chars[firsts] - self.start_chars[firsts] < room
+        ended = fitted & (self.shapes[firsts] != LOWER)
+        ended |= self.paragraphs[firsts] != self.paragraphs[firsts - 1]
+        unmarked = [self.texts[i - 1][-1] not in _FINAL_MARKS for i in firsts.tolist()]
+        self.breaks[firsts] = ended & unmarked
 
     def between(self, start: int, end: int) -> "Words":
         """These words as if they stood alone. Offsets still point into the whole doc."""
@@ -84,6 +107,7 @@ class Words:
             self.shapes[part],
             self.sentences[part] - self.sentences[start],
             self.paragraphs[part],
+            self.breaks[part],
             np.where((heads >= 0) & (heads < len(heads)), heads, np.arange(len(heads))),
         )
 
@@ -112,8 +136,10 @@ class _Form(NamedTuple):
     line_breaks: int
 
 
-@lru_cache(maxsize=100_000)
+@lru_cache(maxsize=30_000)
 def _form_of(token: str) -> _Form:
+    if token.isalnum():
+        return _Form(token, _shape_of(token), 0, len(token), 0)
     visible = [i for i, char in enumerate(token) if unicodedata.category(char) not in _INVISIBLE]
     if not visible:
         return _Form("", 0, 0, 0, len(f"{token}.".splitlines()) - 1)
@@ -122,7 +148,7 @@ def _form_of(token: str) -> _Form:
 
 
 def _shape_of(text: str) -> int:
-    if any(char.isdigit() for char in text):
+    if not text.isalpha() and any(char.isdigit() for char in text):
         return NUMERIC
     if text.islower():
         return LOWER

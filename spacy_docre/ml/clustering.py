@@ -20,8 +20,8 @@ def cluster(
     groups: list[Group],
     trust_labels: bool,
 ) -> list[list[int]]:
-    """Join each open group to its best antecedent, if any. Gives each entity's groups."""
-    root = list(range(len(groups)))
+    """Join each open group to its likeliest earlier entity, if any. Gives each entity's groups."""
+    root = np.arange(len(groups))
     is_open = np.array([group.open for group in groups], dtype=bool)[mentions.entities]
     labels = np.unique([group.label for group in groups], return_inverse=True)[1][mentions.entities]
     for block in find_candidates(words, mentions, names) if is_open.any() else ():
@@ -33,11 +33,13 @@ def cluster(
             # The tagger's type for one name can waver from one mention to the next.
             agree |= names.plain[later] == names.plain[earlier]
         logits[~(agree & is_open[later] & is_open[earlier])] = -np.inf
-        linked = np.flatnonzero(logits.max(axis=1) > 0)
-        best = earlier[linked, logits[linked].argmax(axis=1)]
-        for anaphor, antecedent in zip(block.anaphors[linked], best, strict=True):
-            root[mentions.entities[anaphor]] = root[mentions.entities[antecedent]]
+        # Training spreads the odds over all of an entity's mentions. Having none has odds of 1.
+        odds = np.exp(np.minimum(logits, 50))
+        for row in np.flatnonzero(odds.sum(axis=1) > 1).tolist():
+            roots = root[mentions.entities[earlier[row]]]
+            best = ((roots[:, None] == roots) @ odds[row]).argmax()
+            root[mentions.entities[block.anaphors[row]]] = roots[best]
     members: dict[int, list[int]] = {}
-    for group, first in enumerate(root):
+    for group, first in enumerate(root.tolist()):
         members.setdefault(first, []).append(group)
     return list(members.values())

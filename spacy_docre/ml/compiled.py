@@ -23,7 +23,8 @@ class CompiledStages:
         with self._opening:
             if stage not in self._sessions:
                 self._sessions[stage] = self._open(COMPILED[stage])
-        outputs: list[Array] = self._sessions[stage].run(None, inputs)
+        session, names = self._sessions[stage]
+        outputs: list[Array] = session.run(None, {name: inputs[name] for name in names})
         return outputs
 
     def _open(self, name: str) -> Any:
@@ -34,4 +35,11 @@ class CompiledStages:
         # Sizes differ in every call, so a plan of memory would never be used again.
         options.enable_mem_pattern = False
         with parsing(name):
-            return InferenceSession(self._files[name], options, ["CPUExecutionProvider"])
+            session = InferenceSession(
+                self._files[name],
+                options,
+                ["CPUExecutionProvider"],
+                # The fused kernel is several times slower than the two that it replaces.
+                disabled_optimizers=["SkipLayerNormFusion"],
+            )
+        return session, [argument.name for argument in session.get_inputs()]

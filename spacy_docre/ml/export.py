@@ -19,10 +19,11 @@ from ..features.arrays import Inputs
 from ..features.mentions import Mentions
 from ..features.names import Names
 from ..features.passages import cut_passages
-from ..features.pieces import cut_windows
 from ..features.words import Words
 from . import files as saved
-from .fused_attention import fused_attention
+from .encoding import encoder_windows
+from .fused_operators import fused_operators
+from .queries import Query
 from .shim import NetworkShim, weight_files
 
 # The axes of each input whose size varies. Inputs that share a name agree in that size.
@@ -31,6 +32,9 @@ _AXES = {
     "shapes": ["pieces"],
     "first_pieces": ["words"],
     "last_pieces": ["words"],
+    "word_types": ["words"],
+    "word_entities": ["words"],
+    "vectors": ["words"],
     "words": ["words"],
     "mention_words": ["mentions"],
     "pairs": ["pairs"],
@@ -61,11 +65,10 @@ def compile_network(shim: NetworkShim, *, half: bool) -> None:
     if half:
         shim.from_files(shim.to_files() | weight_files(shim.network, torch.float16))
     files = shim.to_files()
-    transformer = shim.network.encoder.transformer
-    with _quiet(), fused_attention(transformer), tempfile.TemporaryDirectory() as folder:
+    with _quiet(), fused_operators(shim.network.encoder), tempfile.TemporaryDirectory() as folder:
         for stage, inputs in _sample_inputs(shim).items():
             path = Path(folder) / saved.COMPILED[stage]
-            graph = _export(getattr(shim.network, stage), inputs)
+            graph = _export(_ForInference(shim.network, stage), inputs)
             _save(graph, path, _QUANTIZED.get(stage))
             files[path.name] = path.read_bytes()
     shim.from_files(files)
@@ -73,12 +76,15 @@ def compile_network(shim: NetworkShim, *, half: bool) -> None:
 
 def _sample_inputs(shim: NetworkShim) -> dict[str, Inputs]:
     """Inputs to trace with. No varying size may be 0 or 1, which the exporter takes as fixed."""
-    words = Words.from_doc(Doc(Vocab(), words=["a", "b", "c", "d", "e", "f", "."] * 3))
+    doc = Doc(Vocab(), words=["a", "b", "c", "d", "e", "f", "."] * 3)
+    words = Words.from_doc(doc)
     mentions = Mentions(np.arange(7) * 3, np.arange(7) * 3 + 1, np.arange(7) % 5)
     names = Names(words, mentions)
     vectors = {"words": np.zeros((len(words), shim.network.encoder.width), dtype=np.float32)}
+    given = shim.cfg["encoder"]["kind"] == "tok2vec"
+    query = Query(doc, None, vectors=vectors["words"] if given else None)
     return {
-        "encoder": next(cut_windows(words, shim.tokenizer, shim.cfg["encoder"])).inputs,
+        "encoder": encoder_windows(shim, query, words, None)[0].inputs,
         "tagger": vectors,
         "linker": vectors | next(find_candidates(words, mentions, names)).inputs,
         "scorer": vectors
@@ -89,18 +95,18 @@ def _sample_inputs(shim: NetworkShim) -> dict[str, Inputs]:
 class _ForInference(torch.nn.Module):
     """Leaves out the scorer's last output, which only training reads."""
 
-    def __init__(self, stage: torch.nn.Module) -> None:
+    def __init__(self, network: torch.nn.Module, stage: str) -> None:
         super().__init__()
-        self.stage = stage
+        self.name, self.stage = stage, getattr(network, stage)
 
     def forward(self, inputs: dict[str, torch.Tensor]) -> Any:
         outputs = self.stage(**inputs)
-        return outputs[:-1] if isinstance(outputs, tuple) else outputs
+        return outputs[:-1] if self.name == "scorer" else outputs
 
 
 def _export(stage: torch.nn.Module, inputs: Inputs) -> Any:
     program = torch.onnx.export(
-        _ForInference(stage).eval(),
+        stage.eval(),
         kwargs={"inputs": {name: torch.as_tensor(value) for name, value in inputs.items()}},
         dynamic_shapes={"inputs": {name: dict(enumerate(_AXES[name])) for name in inputs}},
         input_names=list(inputs),

@@ -15,7 +15,8 @@ SETTINGS = "settings.json"
 TOKENIZER = "tokenizer.json"
 WEIGHTS = {stage: f"{stage}.safetensors" for stage in STAGES}
 COMPILED = {stage: f"{stage}.onnx" for stage in STAGES}
-_ALL_NAMES = (TOKENIZER, *WEIGHTS.values(), *COMPILED.values(), SETTINGS)
+TOK2VEC = "tok2vec.bin"
+_ALL_NAMES = (TOKENIZER, TOK2VEC, *WEIGHTS.values(), *COMPILED.values(), SETTINGS)
 _FIX = (
     "If it is the bundled model, install spacy-docre again. "
     "Otherwise copy or save the whole pipeline again."
@@ -27,8 +28,9 @@ Files = dict[str, bytes]
 def read_folder(folder: Path) -> Files:
     files = {name: (folder / name).read_bytes() for name in _ALL_NAMES if (folder / name).is_file()}
     needed = [SETTINGS]
-    if SETTINGS in files and is_trained(read_settings(files)):
-        needed += [TOKENIZER, *WEIGHTS.values()]
+    if SETTINGS in files and is_trained(settings := read_settings(files)):
+        needed += [TOK2VEC if settings["encoder"]["kind"] == "tok2vec" else TOKENIZER]
+        needed += WEIGHTS.values()
     if missing := [name for name in needed if not files.get(name)]:
         raise DocreError(f"The model in {folder} lacks {', '.join(missing)}. {_FIX}")
     return files
@@ -66,6 +68,11 @@ def read_settings(files: Files) -> dict[str, Any]:
     return settings
 
 
+def untuned() -> dict[str, dict[str, float]]:
+    """How logits become scores, and the lowest score to keep, for found and for given mentions."""
+    return {source: {"scale": 1.0, "shift": 0.0, "threshold": 0.5} for source in ("found", "given")}
+
+
 def is_trained(settings: dict[str, Any]) -> bool:
     """Whether the model has been initialised, and so has weights."""
-    return "config" in settings["encoder"]
+    return bool(settings["types"])

@@ -9,10 +9,17 @@ import torch
 from ..errors import DocreError
 from ..nn.network import Network
 from . import files as saved
+from .entity_types import type_ids
 from .shim import NetworkShim
 
-# The layers whose rows stand for labels or entity types.
-_LABEL_LAYERS = ("scorer.output.", "scorer.labelled.", "scorer.types.", "tagger.output.")
+# The layers whose rows stand for labels or entity types, and how many other rows come first.
+_ROWS = {
+    "scorer.output": ("labels", 0),
+    "scorer.labelled": ("labels", 0),
+    "scorer.types": ("types", 1),
+    "tagger.output": ("types", 1),
+    "encoder.types": ("types", 1),
+}
 # Fewer overlapping mentions than this are slips, not the corpus's convention.
 _NESTED_SHARE = 0.01
 
@@ -58,15 +65,14 @@ def initialize_network(shim: NetworkShim, label_data: LabelData, survey: Survey)
         "types": label_data.get("entities") or [""],
         "undirected": [label for label in labels if label in label_data.get("undirected", ())],
         "nested": survey.overlaps > _NESTED_SHARE * survey.mentions,
-        "threshold": 0.5,
+        "tuning": saved.untuned(),
         "steps": 0,
     }
     if saved.is_trained(shim.cfg):
-        tokenizer = shim.tokenizer.to_str()
+        tokenizer = shim.to_files().get(saved.TOKENIZER, b"")
         network = Network(settings)
-        state = shim.network.state_dict()
-        kept = {name: value for name, value in state.items() if not name.startswith(_LABEL_LAYERS)}
-        network.load_state_dict(kept, strict=False)
+    elif settings["encoder"]["kind"] == "tok2vec":
+        tokenizer, network = b"", Network(settings)
     else:
         tokenizer, settings["encoder"] = _fetch_encoder(settings["encoder"])
         network = Network(settings, pretrained=settings["encoder"]["name"])
@@ -75,10 +81,34 @@ def initialize_network(shim: NetworkShim, label_data: LabelData, survey: Survey)
     true = (complete if complete.pairs else incomplete).rates(labels)
     network.scorer.output.bias.data = true.logit(eps=1e-6)
     network.scorer.labelled.bias.data = (incomplete.rates(labels) / true).clamp(0.1, 0.9).logit()
-    shim.start(settings, tokenizer.encode(), network)
+    if saved.is_trained(shim.cfg):
+        _take_over(network, settings, shim)
+    shim.start(settings, tokenizer, network)
 
 
-def _fetch_encoder(settings: dict[str, Any]) -> tuple[str, dict[str, Any]]:
+def _take_over(network: Network, settings: dict[str, Any], old: NetworkShim) -> None:
+    """Copy the old weights. Of a layer with a row for each label or type, copy the known rows."""
+    state = network.state_dict()
+    for name, value in old.network.state_dict().items():
+        layer = name.rpartition(".")[0]
+        if layer not in _ROWS:
+            state[name].copy_(value)
+            continue
+        key, first = _ROWS[layer]
+        sources = {i: i for i in range(first)}
+        if key == "types":
+            known = type_ids(settings[key], old.cfg[key]).tolist()
+            sources |= {row: source for row, source in enumerate(known, start=1) if source}
+        else:
+            places = {label: i for i, label in enumerate(old.cfg[key])}
+            sources |= {
+                i: places[label] for i, label in enumerate(settings[key]) if label in places
+            }
+        for row, source in sources.items():
+            state[name][row] = value[source]
+
+
+def _fetch_encoder(settings: dict[str, Any]) -> tuple[bytes, dict[str, Any]]:
     """The tokenizer, and settings that are enough to rebuild the encoder with no download."""
     from transformers import AutoConfig, AutoTokenizer
 
@@ -94,7 +124,14 @@ def _fetch_encoder(settings: dict[str, Any]) -> tuple[str, dict[str, Any]]:
     backend = tokenizer.backend_tokenizer
     backend.no_truncation()
     backend.no_padding()
-    return backend.to_str(), {
+    if settings["kind"] == "compact":
+        if config.model_type != "bert" or config.hidden_act != "gelu":
+            raise DocreError(
+                f"CompactEncoder needs a BERT, unlike {name!r}. Use TransformerEncoder."
+            )
+        size = [config.num_attention_heads, config.intermediate_size]
+        settings = {**settings, "sizes": [size] * config.num_hidden_layers}
+    return backend.to_str().encode(), {
         **settings,
         "config": {key: value for key, value in config.to_diff_dict().items() if key[0] != "_"},
         "window": min(settings["window"], config.max_position_embeddings),

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from spacy.tokens import Doc
 
+from ..features.arrays import Array
 from ..features.words import Offsets
 
 
@@ -30,7 +31,23 @@ class Query:
     doc: Doc
     groups: list[Group] | None
     """None has the model find the mentions."""
-    threshold: float = 0.5
+    threshold: float | None = None
+    """None takes the one that was tuned for the model."""
+    vectors: Array | None = None
+    """A vector for each token, where a spaCy layer is the encoder."""
+
+
+class Answers(NamedTuple):
+    """What is known of a training doc. Facts number their entities as the query's groups do."""
+
+    facts: list[Fact] | None
+    """None if they are unknown. A fact's score is its target, and a negative one is no opinion."""
+    complete: bool = True
+    """Whether a fact that is not listed is false."""
+    mentions: bool = True
+    """Whether the groups are gold, and not a model's guess."""
+    certain: bool = False
+    """Whether the facts overrule a teacher."""
 
 
 @dataclass

@@ -14,7 +14,7 @@ RunStage = Callable[[str, Inputs], list[Array]]
 
 
 def call_stage(network: Network, stage: str, inputs: dict[str, Any]) -> Any:
-    device = network.scorer.output.weight.device
+    device = network.scorer.output.bias.device
     tensors = {name: torch.as_tensor(value, device=device) for name, value in inputs.items()}
     return getattr(network, stage)(**tensors)
 

@@ -19,21 +19,20 @@ def find_mentions(
 ) -> list[Group]:
     """The likely spans. They overlap only if the model's training data had nested mentions."""
     max_length = settings["tagger"]["max_length"]
-    parts = [
-        vectors[start : start + _WORDS_AT_ONCE + max_length]
-        for start in range(0, len(words), _WORDS_AT_ONCE)
-    ]
-    logits = np.concatenate([run("tagger", {"words": part})[0][:_WORDS_AT_ONCE] for part in parts])
-    # With classes first, the sum runs over whole rows, which is several times as fast.
-    by_class = np.ascontiguousarray(logits.transpose(2, 0, 1))
-    odds = np.exp(np.minimum(by_class[1:] - by_class[0], 50)).sum(0)
-    likely = (odds > _THRESHOLD / (1 - _THRESHOLD)) & possible_spans(words, max_length)
-    starts, extras = np.nonzero(likely)
-    if not settings.get("nested"):
-        kept = _without_overlaps(starts, starts + extras + 1, odds[starts, extras], len(words))
-        starts, extras = starts[kept], extras[kept]
+    parts = []
+    for first in range(0, len(words), _WORDS_AT_ONCE):
+        own, logits = run("tagger", {"words": vectors[first : first + _WORDS_AT_ONCE + max_length]})
+        parts.append((first + own[own < _WORDS_AT_ONCE], logits[own < _WORDS_AT_ONCE]))
+    openings, logits = map(np.concatenate, zip(*parts, strict=True))
+    odds = np.exp(np.minimum(logits[..., 1:] - logits[..., :1], 50)).sum(-1)
+    likely = (odds > _THRESHOLD / (1 - _THRESHOLD)) & possible_spans(words, openings, max_length)
+    rows, extras = np.nonzero(likely)
+    starts = openings[rows]
+    if not settings["nested"]:
+        kept = _without_overlaps(starts, starts + extras + 1, odds[rows, extras], len(words))
+        rows, starts, extras = rows[kept], starts[kept], extras[kept]
     offsets = words.offsets(starts, starts + extras + 1)
-    labels = [settings["types"][i] for i in logits[starts, extras, 1:].argmax(-1).tolist()]
+    labels = [settings["types"][i] for i in logits[rows, extras, 1:].argmax(-1).tolist()]
     return [Group([pair], label, open=True) for pair, label in zip(offsets, labels, strict=True)]
 
 

@@ -1,1 +1,1 @@
-"""PyTorch modules and losses. Each module reads one document, with no batch axis."""
+"""PyTorch modules and losses. Only encoders know a batch axis. The rest read one document."""

@@ -1,4 +1,9 @@
-"""Graph layers over edge lists, so that cost follows the number of edges."""
+"""Graph layers over edge lists, so that cost follows the number of edges.
+
+`edges` has a row of source, target and type for each edge, and `weights` is 1 or 0 for each.
+"""
+
+from collections.abc import Sequence
 
 import torch
 from torch import Tensor, nn
@@ -6,6 +11,21 @@ from torch import Tensor, nn
 from .layers import rows
 
 N_EDGE_TYPES = 5
+
+
+class GCN(nn.Module):
+    """Equation 8 of Wu and Kong (2021), with a matrix for each edge type in each layer."""
+
+    def __init__(self, width: int, layers: int) -> None:
+        super().__init__()
+        self.width = width
+        self.layers = nn.ModuleList(nn.Linear(N_EDGE_TYPES * width, width) for _ in range(layers))
+
+    def forward(self, words: Tensor, edges: Tensor, weights: Tensor) -> Tensor:
+        for layer in self.layers:
+            incoming = rows(words, edges[:, 0]) * weights[:, None]
+            words = layer(_sum_by_type(incoming, edges, words).flatten(1)).relu()
+        return words
 
 
 class MultiGCN(nn.Module):
@@ -18,59 +38,61 @@ class MultiGCN(nn.Module):
     def __init__(self, width: int, heads: int) -> None:
         super().__init__()
         self.width, self.heads = width, heads
-        self.by_type = nn.Linear(width, width, bias=False)
-        self.by_type_bias = nn.Parameter(torch.zeros(width))
+        self.by_type = nn.Linear(width, width)
         self.query = nn.Linear(width, width)
         self.key = nn.Linear(width, width)
-        self.by_head = nn.Linear(N_EDGE_TYPES * width, heads * width)
+        self.by_head = nn.ModuleList(nn.Linear(N_EDGE_TYPES * width, width) for _ in range(heads))
         self.output = nn.Linear(heads * width, width)
 
-    def forward(self, words: Tensor, edges: Tensor) -> Tensor:
-        """`edges` has a row of source, target and type for each edge."""
+    def forward(self, words: Tensor, edges: Tensor, weights: Tensor) -> Tensor:
         sources, targets, types = edges.unbind(1)
-        slots = targets * N_EDGE_TYPES + types
-        n_slots = words.shape[0] * N_EDGE_TYPES
-        incoming = rows(words, sources)
-
-        typed = (self.by_type(_sum_into(incoming, slots, n_slots)) + self.by_type_bias).relu()
-        shape = (-1, N_EDGE_TYPES, self.heads, self.width // self.heads)
-        queries, keys = self.query(typed).view(shape), self.key(typed).view(shape)
-        logits = (rows(queries, targets) * rows(keys, sources)).sum(-1) / shape[-1] ** 0.5
+        incoming = rows(words, sources) * weights[:, None]
+        typed = self.by_type(_sum_by_type(incoming, edges, words)).relu()
+        queries, keys = (f(typed).unflatten(2, (self.heads, -1)) for f in (self.query, self.key))
+        logits = (rows(queries, targets) * rows(keys, sources)).sum(-1) / keys.shape[-1] ** 0.5
         own_type = types[:, None, None].expand(-1, 1, self.heads)
-        weights = logits.softmax(dim=1).gather(1, own_type)[:, 0]
-
-        hidden = []
-        matrices, biases = (
-            self.by_head.weight.chunk(self.heads),
-            self.by_head.bias.chunk(self.heads),
-        )
-        for head in range(self.heads):
-            summed = _sum_into(incoming * weights[:, head, None], slots, n_slots)
-            flat = summed.view(-1, N_EDGE_TYPES * self.width)
-            hidden.append(nn.functional.linear(flat, matrices[head], biases[head]).relu())
+        attention = logits.softmax(dim=1).gather(1, own_type)[:, 0]
+        hidden = [
+            layer(_sum_by_type(incoming * attention[:, head, None], edges, words).flatten(1)).relu()
+            for head, layer in enumerate(self.by_head)
+        ]
         return self.output(torch.cat(hidden, dim=-1))
 
 
 class GraphBlock(nn.Module):
-    """Adds a narrow graph layer's output to the word vectors.
+    """Runs a graph layer on narrowed word vectors. An edge of type -1 is padding.
 
     Training drops whole edge types at random, so that the model can do without any of them.
     """
 
-    def __init__(self, word_width: int, width: int, heads: int, type_dropout: float) -> None:
+    def __init__(
+        self,
+        word_width: int,
+        layer: GCN | MultiGCN,
+        edge_types: Sequence[int],
+        type_dropout: float,
+        residual: bool,
+    ) -> None:
         super().__init__()
-        self.type_dropout = type_dropout
-        self.narrow = nn.Linear(word_width, width)
-        self.layer = MultiGCN(width, heads)
-        self.widen = nn.Linear(width, word_width)
+        self.type_dropout, self.residual = type_dropout, residual
+        used = [float(kind in edge_types) for kind in range(-1, N_EDGE_TYPES)]
+        self.used = nn.Buffer(torch.tensor(used), persistent=False)
+        self.narrow = nn.Linear(word_width, layer.width)
+        self.layer = layer
+        self.widen = nn.Linear(layer.width, word_width)
 
     def forward(self, words: Tensor, edges: Tensor) -> Tensor:
+        used: Tensor = self.used
         if self.training:
-            kept = torch.rand(N_EDGE_TYPES, device=edges.device) >= self.type_dropout
-            edges = edges[kept[edges[:, 2]]]
-        return words + self.widen(self.layer(self.narrow(words), edges))
+            used = used * (torch.rand(used.shape, device=used.device) >= self.type_dropout)
+        weights = rows(used, edges[:, 2] + 1)
+        update = self.widen(self.layer(self.narrow(words), edges.clamp(min=0), weights))
+        return words + update if self.residual else update
 
 
-def _sum_into(values: Tensor, slots: Tensor, n_slots: int) -> Tensor:
-    empty = values.new_zeros(n_slots, values.shape[1])
-    return empty.scatter_add(0, slots[:, None].expand_as(values), values)
+def _sum_by_type(values: Tensor, edges: Tensor, words: Tensor) -> Tensor:
+    """Words x edge types x width: the sum of the values of the edges that end there."""
+    slots = edges[:, 1] * N_EDGE_TYPES + edges[:, 2]
+    empty = values.new_zeros(words.shape[0] * N_EDGE_TYPES, values.shape[1])
+    sums = empty.scatter_add(0, slots[:, None].expand_as(values), values)
+    return sums.unflatten(0, (-1, N_EDGE_TYPES))

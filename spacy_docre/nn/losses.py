@@ -1,8 +1,10 @@
-"""Losses, each summed over one document. A negative target means "no opinion"."""
+"""Losses, each a sum. A negative target means "no opinion"."""
 
 import torch
 from torch import Tensor
 from torch.nn import functional
+
+_IMPOSSIBLE = -1e4
 
 
 def span_loss(logits: Tensor, classes: Tensor) -> Tensor:
@@ -11,16 +13,19 @@ def span_loss(logits: Tensor, classes: Tensor) -> Tensor:
     )
 
 
-def antecedent_loss(logits: Tensor, same_entity: Tensor) -> Tensor:
-    """Any earlier mention of the same entity is right. With no such mention, "none" is.
-
-    `same_entity` is anaphors x candidates, and `logits` has one value for each place with a target.
-    """
-    table = logits.new_full(same_entity.shape, -torch.inf).masked_scatter(same_entity >= 0, logits)
-    table = functional.pad(table, (1, 0))
+def antecedent_loss(table: Tensor, same_entity: Tensor) -> Tensor:
+    """Any earlier mention of the same entity is right. With no such mention, "none" is."""
+    known = (same_entity >= 0).any(dim=1)
     right = same_entity > 0
     right = torch.cat([~right.any(dim=1, keepdim=True), right], dim=1)
-    return (table.logsumexp(1) - table.masked_fill(~right, -torch.inf).logsumexp(1)).sum()
+    losses = table.logsumexp(1) - table.masked_fill(~right, _IMPOSSIBLE).logsumexp(1)
+    return (losses * known).sum()
+
+
+def antecedent_table(logits: Tensor, candidates: Tensor) -> Tensor:
+    """Anaphors x (1 + candidates) logits, of which the first stands for having no antecedent."""
+    table = logits.new_full(candidates.shape, _IMPOSSIBLE).masked_scatter(candidates, logits)
+    return functional.pad(table, (1, 0))
 
 
 def binary_loss(logits: Tensor, targets: Tensor) -> Tensor:
@@ -29,8 +34,9 @@ def binary_loss(logits: Tensor, targets: Tensor) -> Tensor:
     )
 
 
-def incomplete_label_loss(true: Tensor, labelled_if_true: Tensor, targets: Tensor) -> Tensor:
-    """Fits P(labelled) = P(true) x P(labelled if true), so a missing label need not mean false."""
-    # The log-odds of the product, in a form that stays finite for large logits.
-    log_odds = -torch.stack([-true, -labelled_if_true, -true - labelled_if_true]).logsumexp(0)
-    return binary_loss(log_odds, targets)
+def logits_of_being_labelled(true: Tensor, labelled_if_true: Tensor) -> Tensor:
+    """P(labelled) = P(true) x P(labelled if true). Fitted to it, a missing label may still be true.
+
+    The log-odds are in a form that stays finite for large logits.
+    """
+    return -torch.stack([-true, -labelled_if_true, -true - labelled_if_true]).logsumexp(0)

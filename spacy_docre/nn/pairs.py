@@ -5,14 +5,14 @@ from torch import Tensor, nn
 
 from .layers import ClassEmbeddings, MentionVectors, range_means, rows, small_embedding
 
-_CONTEXT_HEADS = 4
-_KEY_WIDTH = 32
+_HEAD_WIDTH = 32
 
 
 class PairScorer(nn.Module):
     """Gives relation logits, evidence logits, and logits that a true fact would be labelled.
 
     The last are used only in training, on documents whose labels are incomplete.
+    A word in no sentence and an entity with no mention are padding.
     """
 
     def __init__(
@@ -23,6 +23,7 @@ class PairScorer(nn.Module):
         graph: nn.Module | None,
         width: int,
         depth: int,
+        context_heads: int,
         type_dropout: float,
     ) -> None:
         super().__init__()
@@ -36,11 +37,11 @@ class PairScorer(nn.Module):
         self.entity_norm = nn.LayerNorm(word_width)
         self.entity_roles = nn.Linear(word_width, 4 * width)
         self.mention_roles = nn.Linear(word_width, 2 * width)
-        self.context = PairContext(word_width, width)
+        self.context = PairContext(word_width, context_heads)
         self.gap = nn.Linear(word_width, width)
         self.pair_classes = ClassEmbeddings(4, width)
-        self.mix = nn.Linear(2 * width, width)
-        self.layers = nn.Sequential(*(PairLayer(width) for _ in range(depth)))
+        self.mix = nn.Linear(width + context_heads * _HEAD_WIDTH, width)
+        self.layers = nn.ModuleList(PairLayer(width) for _ in range(depth))
         self.norm = nn.LayerNorm(width)
         self.output = nn.Linear(width, n_labels)
         self.labelled = nn.Linear(width, n_labels)
@@ -70,7 +71,8 @@ class PairScorer(nn.Module):
             # Type 0 is "unknown", which users' own entity labels are read as.
             types = types * (torch.rand(types.shape, device=types.device) >= self.type_dropout)
         # A logsumexp over each entity's mentions. Their layer norm keeps exp in range.
-        pooled = (members @ mentions.exp()).log()
+        real = members.amax(1)
+        pooled = (members @ mentions.exp() + (1 - real[:, None])).log()
         entities = self.entity_norm(
             pooled + self.types(types) + self.entity_classes(entity_classes)
         )
@@ -85,7 +87,10 @@ class PairScorer(nn.Module):
             + range_means(self.gap(words), gaps[..., 0], gaps[..., 1])
             + self.pair_classes(pair_classes)
         )
-        pairs = self.norm(self.layers(self.dropout(pairs)))
+        pairs = self.dropout(pairs)
+        for layer in self.layers:
+            pairs = layer(pairs, real)
+        pairs = self.norm(pairs)
         evidence = self.evidence(pairs, words, shares, sentence_words, entity_sentences)
         return self.output(pairs), evidence, self.labelled(pairs)
 
@@ -97,14 +102,13 @@ class PairContext(nn.Module):
     attention can run fused.
     """
 
-    def __init__(self, word_width: int, width: int) -> None:
+    def __init__(self, word_width: int, heads: int) -> None:
         super().__init__()
-        heads = 2 * _CONTEXT_HEADS
-        self.query = nn.Linear(word_width, heads * _KEY_WIDTH)
-        self.key = nn.Linear(word_width, heads * _KEY_WIDTH)
-        self.value = nn.Linear(word_width, width)
+        self.query = nn.Linear(word_width, 2 * heads * _HEAD_WIDTH)
+        self.key = nn.Linear(word_width, 2 * heads * _HEAD_WIDTH)
+        self.value = nn.Linear(word_width, heads * _HEAD_WIDTH)
         # 16 sizes of distance, by side and by same or other sentence. Nearby words start ahead.
-        slopes = torch.linspace(0.1, 0.5, _CONTEXT_HEADS).repeat(2)
+        slopes = torch.linspace(0.1, 0.5, heads).repeat(2)
         self.distance_bias = nn.Parameter(-(torch.arange(64) % 16)[:, None] * slopes)
 
     def forward(
@@ -115,21 +119,24 @@ class PairContext(nn.Module):
         word_distances: Tensor,
         sentence_words: Tensor,
     ) -> tuple[Tensor, Tensor]:
-        """Context vectors, and each sentence's share of each head's attention, for each pair."""
-        queries = self.query(mentions).unflatten(1, (-1, _KEY_WIDTH)).transpose(0, 1)
-        keys = self.key(words).unflatten(1, (-1, _KEY_WIDTH)).permute(1, 2, 0)
-        bias = rows(self.distance_bias, word_distances).permute(2, 0, 1)
-        by_entity = members @ (queries @ keys / _KEY_WIDTH**0.5 + bias).softmax(-1)
-        as_head, as_tail = (by_entity + 1e-8).chunk(2)
-        attention = (as_head[:, :, None] * as_tail[:, None]).flatten(1, 2)
-        values = self.value(words).unflatten(1, (_CONTEXT_HEADS, -1)).transpose(0, 1)
+        """Context vectors, and each sentence's share of the attention, for each pair."""
+        queries, keys, values = (
+            layer(vectors).unflatten(1, (-1, _HEAD_WIDTH)).transpose(0, 1)
+            for layer, vectors in ((self.query, mentions), (self.key, words), (self.value, words))
+        )
+        padding = (sentence_words.sum(0) - 1) * 1e4
+        bias = rows(self.distance_bias, word_distances).permute(2, 0, 1) + padding
+        logits = queries @ keys.transpose(1, 2) / _HEAD_WIDTH**0.5 + bias
+        floor = 1e-8 * sentence_words.sum(0)
+        as_head, as_tail = (members @ logits.softmax(-1) + floor).chunk(2)
         # Attention is by far the largest tensor here, so it is read once and normalised after.
-        sentences = sentence_words.T.expand(_CONTEXT_HEADS, -1, -1)
-        sums = attention @ torch.cat([values, sentences], dim=-1)
+        attention = (as_head[:, :, None] * as_tail[:, None]).flatten(1, 2)
         totals = (as_head @ as_tail.transpose(1, 2)).unsqueeze(-1)
-        means = sums.unflatten(1, totals.shape[1:3]) / totals
-        context, shares = means[..., : values.shape[-1]], means[..., values.shape[-1] :]
-        return context.permute(1, 2, 0, 3).flatten(2), shares.permute(1, 2, 3, 0)
+        context = (attention @ values).unflatten(1, totals.shape[1:3]) / totals
+
+        shares = (as_head.sum(0)[:, None] * sentence_words) @ as_tail.sum(0).T
+        shares = (shares / shares.sum(1, keepdim=True)).transpose(1, 2)
+        return context.permute(1, 2, 0, 3).flatten(2), shares
 
 
 class PairLayer(nn.Module):
@@ -146,15 +153,16 @@ class PairLayer(nn.Module):
             nn.Linear(width + 2 * inner, 2 * width), nn.ReLU(), nn.Linear(2 * width, width)
         )
 
-    def forward(self, pairs: Tensor) -> Tensor:
+    def forward(self, pairs: Tensor, real: Tensor) -> Tensor:
         own = self.norm(pairs)
         reverse, *reverse_links = self.reverse(own).transpose(0, 1).chunk(3, dim=-1)
         first, second = (
             (link + reverse_link).relu().permute(2, 0, 1)
             for link, reverse_link in zip(self.links(own).chunk(2, -1), reverse_links, strict=True)
         )
+        first = first * real
         # The logarithm lets one strong chain count as much among many entities as among few.
-        chains = ((first.square() @ second.square()).permute(1, 2, 0) + 1).log()
+        chains = (((first * first) @ (second * second)).permute(1, 2, 0) + 1).log()
         return pairs + self.update(torch.cat([own, reverse, self.chain_norm(chains)], dim=-1))
 
 
@@ -163,9 +171,9 @@ class EvidenceScorer(nn.Module):
 
     def __init__(self, word_width: int, width: int) -> None:
         super().__init__()
-        self.key = nn.Linear(word_width, _KEY_WIDTH)
-        self.query = nn.Linear(width, _KEY_WIDTH)
-        self.clue_weights = nn.Linear(width, _CONTEXT_HEADS + 4)
+        self.key = nn.Linear(word_width, _HEAD_WIDTH)
+        self.query = nn.Linear(width, _HEAD_WIDTH)
+        self.clue_weights = nn.Linear(width, 5)
 
     def forward(
         self,
@@ -175,9 +183,10 @@ class EvidenceScorer(nn.Module):
         sentence_words: Tensor,
         entity_sentences: Tensor,
     ) -> Tensor:
-        keys = sentence_words @ self.key(words) / sentence_words.sum(-1, keepdim=True)
-        both = entity_sentences[:, None] * entity_sentences
-        head, tail = entity_sentences[:, None].expand_as(both), entity_sentences.expand_as(both)
-        clues = torch.cat([shares, torch.stack([head, tail, both, torch.ones_like(both)], -1)], -1)
-        by_clues = (clues * self.clue_weights(pairs)[:, :, None]).sum(-1)
-        return by_clues + self.query(pairs) @ keys.T / _KEY_WIDTH**0.5
+        lengths = sentence_words.sum(-1, keepdim=True).clamp(min=1)
+        keys = self.key(sentence_words @ words / lengths)
+        head, tail = entity_sentences[:, None], entity_sentences
+        base, *weights = self.clue_weights(pairs).split(1, dim=-1)
+        clues = zip(weights, (3 * shares, head, tail, head * tail), strict=True)
+        by_clues = sum((weight * clue for weight, clue in clues), base)
+        return by_clues + self.query(pairs) @ keys.T / _HEAD_WIDTH**0.5

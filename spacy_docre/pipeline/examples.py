@@ -10,7 +10,7 @@ from spacy.training import Example
 from ..annotations.gold import Annotations, read_annotations
 from ..errors import DocreError
 from ..ml.initialization import Survey
-from ..ml.queries import Fact, Group, Query
+from ..ml.queries import Answers, Fact, Group, Query
 
 _PARSED_SHARE = 0.5
 
@@ -36,23 +36,23 @@ class GoldReader:
             survey.overlaps += sum(start < end for (_, end), (start, _) in pairwise(spans))
         return survey
 
-    def query(self, example: Example) -> Query:
+    def query(self, example: Example, keep_tokens: bool = False) -> Query:
         """Where the corpus has a parse, the model sees it half of the time.
 
-        One model then serves pipelines with and without a parser.
+        One model then serves pipelines with and without a parser. `keep_tokens` insists on the
+        predicted doc, which is the one that a listener's vectors belong to.
         """
         doc = example.predicted
         if doc.text != example.reference.text:
             # Gold offsets count the characters of the reference.
             doc = example.reference
-        if example.reference.has_annotation("DEP") and random.random() < _PARSED_SHARE:
+        parsed = example.reference.has_annotation("DEP") and not doc.has_annotation("DEP")
+        if parsed and not keep_tokens and random.random() < _PARSED_SHARE:
             doc = example.reference
         return Query(doc, [Group(e.mention_offsets, e.label) for e in self._read(example).entities])
 
-    def facts(
-        self, example: Example, labels: list[str], undirected: list[str]
-    ) -> tuple[list[Fact], bool]:
-        """The gold facts, undirected ones both ways, and whether they are complete."""
+    def answers(self, example: Example, labels: list[str], undirected: list[str]) -> Answers:
+        """Undirected facts are given both ways."""
         gold = self._read(example)
         if unknown := sorted({relation.label for relation in gold.relations} - set(labels)):
             raise DocreError(
@@ -65,7 +65,7 @@ class GoldReader:
             for r in gold.relations
         ]
         turned = [Fact(f.tail, f.head, *f[2:]) for f in facts if f.label in undirected]
-        return facts + turned, gold.complete
+        return Answers(facts + turned, gold.complete)
 
     def _read(self, example: Example) -> Annotations:
         gold = read_annotations(example.reference, self.attribute, self.entities_attribute)

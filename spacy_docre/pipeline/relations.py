@@ -20,11 +20,14 @@ from ..annotations.objects import Entity, Relation
 from ..annotations.storage import read_entities, write_entities, write_relations
 from ..errors import DocreError
 from ..ml import files as saved
+from ..ml.batches import to_device
+from ..ml.entity_types import type_ids
 from ..ml.initialization import LabelData, initialize_network
-from ..ml.learning import Trace, loss_of
-from ..ml.model import Gradients
+from ..ml.learning import gold_loss
+from ..ml.model import Gradients, Trace, initialize_layers, load_files, to_files
 from ..ml.queries import Extraction, Group, Query
 from ..ml.shim import NetworkShim
+from ..ml.targets import batch_targets
 from ..ml.threads import map_in_threads
 from .examples import GoldReader
 from .given import check_source, entity_of, given_spans, group_by_id
@@ -78,7 +81,7 @@ class DocRelations(TrainablePipe):
 
     @property
     def undirected(self) -> list[str]:
-        return list(self.shim.cfg.get("undirected", ()))
+        return list(self.shim.cfg["undirected"])
 
     @property
     def label_data(self) -> LabelData:
@@ -115,13 +118,12 @@ class DocRelations(TrainablePipe):
                 yield doc
 
     def predict(self, docs: Iterable[Doc]) -> list[Prediction]:
-        threshold = self.shim.cfg["threshold"] if self.threshold is None else self.threshold
         queries, givens = [], []
         for doc in docs:
             self._check_doc(doc)
             given = self._given_entities(doc)
             groups = None if given is None else [self._group_of(entity) for entity in given]
-            queries.append(Query(doc, groups, threshold))
+            queries.append(Query(doc, groups, self.threshold))
             givens.append(given)
         results = zip(queries, givens, self.model.predict(queries), strict=True)
         return [_prediction_of(query.doc, given, found) for query, given, found in results]
@@ -173,8 +175,8 @@ class DocRelations(TrainablePipe):
     ) -> None:
         """Set up for the labels of the data, or for `labels` as `label_data` gives them.
 
-        A trained model that already knows those labels stays as it is. One that does not gets
-        new output layers and keeps the rest.
+        A trained model that already knows those labels and entity types stays as it is. One that
+        does not gets output layers for the data's, and keeps all that it has learned of them.
         """
         survey = self._gold.survey(get_examples())
         data = dict(labels or survey.label_data())
@@ -183,12 +185,15 @@ class DocRelations(TrainablePipe):
         if not saved.is_trained(self.shim.cfg):
             data["relations"] = list(dict.fromkeys([*self.labels, *data["relations"]]))
         elif set(data["relations"]) <= set(self.labels):
-            return
+            if type_ids(list(filter(None, data.get("entities", ()))), self.shim.cfg["types"]).all():
+                return
+            data["relations"] = list(self.labels)
         if not data["relations"]:
             raise DocreError(
                 "The training data holds no relations. Set doc._.relations on the reference "
                 "docs, or make the corpus with `spacy-docre convert`."
             )
+        initialize_layers(self.model, [eg.predicted for eg in islice(get_examples(), 10)])
         initialize_network(self.shim, data, survey)
         self.shim.cfg["lang"] = self.vocab.lang
 
@@ -214,11 +219,11 @@ class DocRelations(TrainablePipe):
     ) -> dict[str, float]:
         """Learn from gold mentions and entities, whatever `mentions` is set to."""
         losses = {} if losses is None else losses
-        # Longest first, so that the threads finish together.
-        batch = sorted(examples, key=len, reverse=True)
+        batch = list(examples)
         validate_examples(batch, "DocRelations.update")
         set_dropout_rate(self.model, drop)
-        traces, backprop = self.model.begin_update([self._gold.query(eg) for eg in batch])
+        queries = [self._gold.query(eg, keep_tokens=bool(self.model.layers)) for eg in batch]
+        traces, backprop = self.model.begin_update(queries)
         loss, gradients = self.get_loss(batch, traces)
         backprop(gradients)
         if sgd:
@@ -227,18 +232,19 @@ class DocRelations(TrainablePipe):
         return losses
 
     def get_loss(
-        self, examples: Iterable[Example], scores: Sequence[Trace | None]
+        self, examples: Iterable[Example], scores: Sequence[Trace]
     ) -> tuple[float, list[Gradients]]:
         labels = list(self.labels)
+        answers = [self._gold.answers(eg, labels, self.undirected) for eg in examples]
 
-        def differentiate(job: tuple[Example, Trace | None]) -> tuple[float, Gradients]:
-            example, trace = job
-            if trace is None:
-                return 0.0, ()
-            loss = loss_of(trace, *self._gold.facts(example, labels, self.undirected), labels)
-            return loss.item(), torch.autograd.grad(loss, trace.logits, allow_unused=True)
+        def differentiate(trace: Trace) -> tuple[float, Gradients]:
+            targets = batch_targets(
+                trace.layouts, [answers[i] for i in trace.places], self.shim.cfg
+            )
+            loss = gold_loss(trace.logits, to_device(targets, self.shim.device))
+            return loss.item(), torch.autograd.grad(loss, trace.outputs, allow_unused=True)
 
-        results = list(map_in_threads(differentiate, zip(examples, scores, strict=True)))
+        results = list(map_in_threads(differentiate, scores))
         return sum(loss for loss, _ in results), [gradients for _, gradients in results]
 
     def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
@@ -251,11 +257,11 @@ class DocRelations(TrainablePipe):
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
         if "model" not in exclude:
-            saved.write_folder(ensure_path(path), self.shim.to_files())
+            saved.write_folder(ensure_path(path), to_files(self.model))
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "DocRelations":
         if "model" not in exclude:
-            self.shim.from_files(saved.read_folder(ensure_path(path)))
+            load_files(self.model, saved.read_folder(ensure_path(path)))
         return self
 
 

@@ -4,13 +4,11 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-import numpy as np
 from spacy.tokens import Doc
 
 from ..annotations.gold import read_annotations
 from ..features.mentions import MAX_MENTION_LENGTH, Mentions
-from ..features.names import Names
-from ..features.passages import cut_passages
+from ..features.passages import mention_runs
 from ..features.words import Words
 
 _RARE = 10
@@ -43,10 +41,9 @@ def summarize(docs: Iterable[Doc]) -> CorpusSummary:
         words = Words.from_doc(doc)
         mentions = Mentions.at(words, [entity.mention_offsets for entity in gold.entities])
         summary.long_mentions += int((mentions.ends - mentions.starts > MAX_MENTION_LENGTH).sum())
-        types = np.zeros(len(gold.entities), dtype=np.int64)
         passages_of: dict[object, set[int]] = {entity: set() for entity in gold.entities}
-        for i, passage in enumerate(cut_passages(words, mentions, Names(words, mentions), types)):
-            for entity in passage.entities:
+        for i, rows in enumerate(mention_runs(mentions)):
+            for entity in mentions.entities[rows]:
                 passages_of[gold.entities[entity]].add(i)
         apart = sum(passages_of[r.head].isdisjoint(passages_of[r.tail]) for r in gold.relations)
         summary.unreachable += [name] * apart

@@ -40,10 +40,18 @@ def score_relations(
     scores: dict[str, Any] = {f"rel_{name}": value for name, value in tally.all.to_dict().items()}
     for name in ("strict", "mention", "within", "cross", "evidence"):
         scores |= {f"rel_{name}_{k}": v for k, v in getattr(tally, name).to_dict().items()}
+    scores["rel_calibration_error"] = calibration_error(tally.judged)
     if seen_facts is not None:
         scores["rel_ign_f"] = tally.ignoring_seen()
     scores["rel_per_type"] = {label: prf.to_dict() for label, prf in sorted(tally.labels.items())}
     return scores
+
+
+def calibration_error(judged: list[tuple[float, bool]]) -> float:
+    """The mean gap between score and precision, over bands of scores a tenth wide."""
+    scores, hits = np.array(judged).reshape(-1, 2).T
+    gaps = np.bincount(np.minimum(scores * 10, 9).astype(int), weights=scores - hits)
+    return float(np.abs(gaps).sum() / max(len(judged), 1))
 
 
 def annotated_pairs(
@@ -96,6 +104,7 @@ def _match_entities(gold: list[Entity], predicted: list[Entity]) -> dict[Entity,
 class Tally:
     seen_facts: set[NamedFact]
     seen_hits: int = 0
+    judged: list[tuple[float, bool]] = field(default_factory=list)
     all: PRFScore = field(default_factory=PRFScore)
     strict: PRFScore = field(default_factory=PRFScore)
     mention: PRFScore = field(default_factory=PRFScore)
@@ -116,6 +125,7 @@ class Tally:
 
         matches = match_relations(gold, predicted)
         for guess, truth in matches.items():
+            self.judged.append((guess.score, truth is not None))
             for prf in tallies_of(truth or guess):
                 prf.tp += truth is not None
                 prf.fp += truth is None

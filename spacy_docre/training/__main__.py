@@ -1,9 +1,11 @@
 from ..cli.app import make_app, run
-from .averaging import average
 from .bundle import bundle
-from .mix import mix
+from .drill import drill
+from .gather import gather
 from .plan import plan
-from .relabel import relabel
+from .prepare import prepare
+from .score import score
+from .tables import tables
 
 if __name__ == "__main__":
-    run(make_app("Steps of project.yml.", [mix, plan, average, relabel, bundle]))
+    run(make_app("Steps of project.yml.", [prepare, plan, score, tables, gather, drill, bundle]))

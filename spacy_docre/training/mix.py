@@ -3,9 +3,9 @@
 import random
 from pathlib import Path
 
-import spacy
 import typer
 from spacy.tokens import Doc
+from spacy.vocab import Vocab
 
 from ..annotations.gold import Annotations, read_annotations
 from ..annotations.storage import write_relations
@@ -18,7 +18,6 @@ def mix(
     sparse: Path,
     full: Path,
     output: Path,
-    lang: str = "en",
     dev_size: int = 100,
     full_weight: int = 2,
     min_confidence: float = 0.7,
@@ -28,10 +27,10 @@ def mix(
     Dev is drawn from FULL. The rest of FULL is repeated in train, and gives the rules that
     complete SPARSE.
     """
-    vocab = spacy.blank(lang).vocab
+    vocab = Vocab()
     full_docs = read_corpus(full, vocab)
     if not 0 < dev_size < len(full_docs):
-        raise DocreError(f"{full} has {len(full_docs)} documents. Give a --dev-size below that.")
+        raise DocreError(f"{full} has {len(full_docs)} documents. Set dev_size below that.")
     random.Random(0).shuffle(full_docs)
     dev, train = full_docs[:dev_size], full_docs[dev_size:]
     rules = mine_rules((_annotations_of(doc, full) for doc in train), min_confidence)

@@ -7,6 +7,7 @@ from typing import Annotated, Any
 
 import srsly
 import typer
+from spacy.tokens import DocBin
 from spacy.util import load_config
 
 from ..errors import DocreError
@@ -14,6 +15,8 @@ from ..ml import files as saved
 
 COMPONENT = "doc_relations"
 _WARMUP_AFTER_STOP = 100
+_FEWEST_STEPS = 300
+_CHECKPOINTS = 10
 
 
 def plan(
@@ -21,23 +24,20 @@ def plan(
     output: Path,
     train: Annotated[Path, typer.Option()],
     dev: Annotated[Path, typer.Option()],
-    steps: Annotated[int, typer.Option(min=1)],
-    start: Annotated[Path | None, typer.Option(help="A pipeline to start from.")] = None,
-    rate_scale: Annotated[float, typer.Option(help="Scales the config's learning rate.")] = 1.0,
+    passes: Annotated[float, typer.Option(min=0, help="How often to read each document.")] = 12,
+    steps: Annotated[int, typer.Option(min=0, help="If not 0, overrules --passes.")] = 0,
 ) -> None:
     """Write OUTPUT/run.cfg. It goes on from the last checkpoint if config and data are the same."""
     for path in (config, train, dev):
         if not path.is_file():
             raise DocreError(f"{path} does not exist. Check the path, or run the earlier steps.")
+    if not steps:
+        batch_size = load_config(config, interpolate=True)["training"]["batcher"]["size"]
+        steps = max(round(passes * len(DocBin().from_disk(train)) / batch_size), _FEWEST_STEPS)
     overrides = {"paths.train": str(train), "paths.dev": str(dev), "training.max_steps": steps}
+    overrides["training.eval_frequency"] = max(steps // _CHECKPOINTS, 1)
     run = load_config(config, overrides=overrides, interpolate=True)
-    inputs = [train]
-    if start is not None:
-        run["components"][COMPONENT] = {"source": str(start)}
-        inputs.append(start / COMPONENT / saved.WEIGHTS["scorer"])
-    if rate_scale != 1:
-        run["training"]["optimizer"]["learn_rate"]["initial_rate"] *= rate_scale
-    digest = hashlib.sha256(b"".join([run.to_bytes(), *map(Path.read_bytes, inputs)])).hexdigest()
+    digest = hashlib.sha256(run.to_bytes() + train.read_bytes()).hexdigest()
 
     stamp, checkpoint = output / "run.json", output / "checkpoint"
     done = 0

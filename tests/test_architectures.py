@@ -1,0 +1,184 @@
+"""The encoders, graph layers and classifiers that a config can combine."""
+
+import pytest
+import spacy
+import torch
+from helpers import facts, labelled_docs, pipeline, tiny_model_config
+from spacy.tokens import Doc
+from spacy.training import Example
+from thinc.api import Adam, fix_random_seed
+
+from spacy_docre import DocreError
+from spacy_docre.nn.bilinear import BlockBilinear
+from spacy_docre.nn.compact import CompactEncoder
+from spacy_docre.nn.encoder import TransformerEncoder, build_transformer
+from spacy_docre.nn.graph import GCN, N_EDGE_TYPES, MultiGCN
+
+
+def block(architecture, /, **settings):
+    return {"@architectures": f"spacy_docre.{architecture}.v1", **settings}
+
+
+def overfit(nlp, steps=120):
+    fix_random_seed(0)
+    examples = [Example(nlp.make_doc(doc.text), doc) for doc in labelled_docs(nlp, 4)]
+    nlp.initialize(lambda: examples)
+    optimizer = Adam(0.005, use_averages=False)
+    for step in range(steps):
+        nlp.update([eg.copy() for eg in examples[step % 2 :: 2]], sgd=optimizer)
+    return [example.reference for example in examples]
+
+
+def assert_learns_and_survives_compiling(nlp, cli, folder):
+    references = overfit(nlp)
+    nlp.to_disk(folder / "trained")
+    assert cli("compile", folder / "trained", folder / "fast")[0] == 0
+    for one in (nlp, spacy.load(folder / "trained"), spacy.load(folder / "fast")):
+        docs = one.pipe(reference.text for reference in references)
+        assert list(map(facts, docs)) == list(map(facts, references))
+    assert facts(one("Rain . " * 25)) == []
+
+
+def test_the_papers_model(tiny_encoder, cli, tmp_path):
+    model = tiny_model_config(
+        tiny_encoder,
+        encoder=block("BiLSTMEncoder", embeddings=str(tiny_encoder), width=32, mask_rate=0.0),
+        graph=block("GCN", width=32, layers=2, type_dropout=0.0),
+        classifier=block("BilinearClassifier", width=16),
+    )
+    assert_learns_and_survives_compiling(pipeline(model=model), cli, tmp_path)
+
+
+def listening_to_tok2vec(_folder):
+    nlp = spacy.blank("en")
+    nlp.add_pipe("tok2vec", config={"model": {"depth": 1, "width": 32, "embed_size": 200}})
+    return nlp, {"@architectures": "spacy.Tok2VecListener.v1", "width": 32}
+
+
+def listening_to_a_transformer(folder):
+    pytest.importorskip("spacy_transformers")
+    nlp = spacy.blank("en")
+    nlp.add_pipe("transformer", config={"model": {"name": str(folder)}})
+    listener = {"@architectures": "spacy-transformers.TransformerListener.v1"}
+    return nlp, {**listener, "pooling": {"@layers": "reduce_mean.v1"}}
+
+
+@pytest.mark.parametrize("build", [listening_to_tok2vec, listening_to_a_transformer])
+def test_a_listener_trains_the_encoder_that_it_shares(build, tiny_encoder, cli, tmp_path):
+    nlp, listener = build(tiny_encoder)
+    encoder = block("Tok2VecEncoder", tok2vec=listener, width=32)
+    model = tiny_model_config(tiny_encoder, encoder=encoder)
+    nlp.add_pipe("doc_relations", config={"model": model})
+    assert_learns_and_survives_compiling(nlp, cli, tmp_path)
+
+    shared = nlp.pipeline[0][1]
+    assert shared.listening_components == ["doc_relations"]
+    before = shared.model.to_bytes()
+    nlp.update([Example(nlp.make_doc(d.text), d) for d in labelled_docs(nlp, 2)], sgd=Adam(0.01))
+    assert shared.model.to_bytes() != before
+
+
+def test_a_model_that_did_not_learn_mentions_needs_entities(tiny_encoder):
+    nlp = pipeline(model=tiny_model_config(tiny_encoder, learn_mentions=False))
+    (reference, *_) = overfit(nlp)
+    with pytest.raises(DocreError, match='mentions="entities"'):
+        nlp(reference.text)
+    nlp.get_pipe("doc_relations").mentions = "entities"
+    assert facts(nlp(reference.copy())) == facts(reference)
+
+
+def test_pairs_too_many_sentences_apart_are_not_related(tiny_encoder):
+    nlp = pipeline(model=tiny_model_config(tiny_encoder, max_sentence_gap=1), threshold=0.0)
+    (reference, *_) = overfit(nlp, steps=0)
+    nlp.get_pipe("doc_relations").mentions = "entities"
+    related = {frozenset((r.head.label, r.tail.label)) for r in nlp(reference)._.relations}
+    assert related == {frozenset(("PERSON", "FIRM")), frozenset(("PERSON", "TOWN"))}
+
+
+@pytest.mark.parametrize("kind", ["GCN", "MultiGCN"])
+@pytest.mark.parametrize(("edges", "matters"), [(None, True), (["self"], False)])
+def test_a_parse_matters_only_through_its_edges(tiny_encoder, kind, edges, matters):
+    model = tiny_model_config(tiny_encoder, graph=block(kind, width=8, edges=edges))
+    nlp = pipeline(model=model, threshold=0.0)
+    (reference, *_) = overfit(nlp, steps=0)
+    nlp.get_pipe("doc_relations").mentions = "entities"
+    words, spaces = [t.text for t in reference], [bool(t.whitespace_) for t in reference]
+    heads = [words.index(".", i) for i in range(len(words))]
+    parsed = Doc(nlp.vocab, words, spaces, heads=heads, deps=["dep"] * len(words))
+    parsed._.entities = reference._.entities
+    plain, with_parse = ([r.score for r in nlp(doc)._.relations] for doc in (reference, parsed))
+    assert (plain != pytest.approx(with_parse, abs=1e-6)) == matters
+
+
+def test_an_unknown_edge_type_is_named(tiny_encoder):
+    with pytest.raises(DocreError, match=r"'syntax'.*reverse_dependency"):
+        pipeline(model=tiny_model_config(tiny_encoder, graph=block("GCN", edges=["syntax"])))
+
+
+def dense_gcn(layer, words, adjacent):
+    for linear in layer.layers:
+        matrices = linear.weight.view(layer.width, N_EDGE_TYPES, layer.width)
+        words = (torch.einsum("ijk,ekd,jd->ie", adjacent, matrices, words) + linear.bias).relu()
+    return words
+
+
+def dense_multi_gcn(layer, words, adjacent):
+    width, heads = layer.width, layer.heads
+    summed = torch.einsum("ijk,ed,jd->ike", adjacent, layer.by_type.weight, words)
+    typed = (summed + layer.by_type.bias).relu()
+    queries, keys = (f(typed).unflatten(2, (heads, -1)) for f in (layer.query, layer.key))
+    logits = torch.einsum("ikzd,jkzd->zijk", queries, keys) / (width // heads) ** 0.5
+    hidden = [
+        torch.einsum("ijk,ekd,jd->ie", weights, linear.weight.view(width, -1, width), words)
+        + linear.bias
+        for weights, linear in zip(logits.softmax(-1) * adjacent, layer.by_head, strict=True)
+    ]
+    return layer.output(torch.cat(hidden, dim=1).relu())
+
+
+def assert_same_values_and_gradients(ours, literal, inputs):
+    torch.testing.assert_close(ours, literal)
+    gradients = [torch.autograd.grad(output.square().sum(), inputs) for output in (ours, literal)]
+    torch.testing.assert_close(*gradients)
+
+
+@pytest.mark.parametrize("size", [1, 2, 4])
+@pytest.mark.parametrize(("kind", "dense"), [(GCN, dense_gcn), (MultiGCN, dense_multi_gcn)])
+def test_graph_layers_equal_the_papers_dense_form(kind, dense, size):
+    torch.manual_seed(size)
+    layer = kind(8, size).double()
+    words = torch.randn(6, 8, dtype=torch.double, requires_grad=True)
+    adjacent = (torch.rand(6, 6, N_EDGE_TYPES) < 0.3).double()
+    edges = adjacent.nonzero()[:, [1, 0, 2]]
+    sparse = layer(words, edges, torch.ones(len(edges)))
+    inputs = [words, *layer.parameters()]
+    assert_same_values_and_gradients(sparse, dense(layer, words, adjacent), inputs)
+
+
+def test_the_bilinear_classifier_equals_the_papers_form():
+    torch.manual_seed(0)
+    layer = BlockBilinear(4, 2, n_labels=3).double()
+    entities, table = (torch.randn(size).double().requires_grad_() for size in ((5, 4), (7, 2)))
+    distances = torch.randint(7, (5, 5))
+    top = torch.cat([layer.entity_entity, layer.entity_distance], dim=2)
+    bottom = torch.cat([layer.distance_entity, layer.distance_distance], dim=2)
+    heads = torch.cat([entities[:, None].expand(-1, 5, -1), table[distances]], dim=-1)
+    literal = torch.nn.functional.bilinear(
+        heads, heads.transpose(0, 1), torch.cat([top, bottom], dim=1), layer.bias
+    )
+    inputs = [entities, table, *layer.parameters()]
+    assert_same_values_and_gradients(layer(entities, table, distances), literal, inputs)
+
+
+def test_a_compact_encoder_starts_as_its_bert(tiny_encoder):
+    from transformers import AutoConfig
+
+    config = AutoConfig.from_pretrained(tiny_encoder).to_diff_dict()
+    bert = build_transformer(config, str(tiny_encoder))
+    compact = CompactEncoder(config, [[2, 32]], mask_id=4, mask_rate=0)
+    compact.copy_bert(bert)
+    places = torch.arange(9)
+    window = {"pieces": places + 3, "shapes": places % 5 + 1}
+    window |= {"first_pieces": places, "last_pieces": places}
+    stock = TransformerEncoder(bert, mask_id=4, mask_rate=0, dropout=False).eval()
+    torch.testing.assert_close(compact(**window), stock(**window))
