@@ -8,12 +8,23 @@ from spacy.tokens import Doc
 
 from ..errors import DocreError
 from .graph import read_graph
-from .storage import read_entities, read_relations, write_entities, write_relations
+from .storage import (
+    read_clauses,
+    read_entities,
+    read_relations,
+    read_triples,
+    write_clauses,
+    write_entities,
+    write_relations,
+    write_triples,
+)
 
 _ACCESSORS: dict[str, tuple[Callable[..., Any], Callable[..., None] | None]] = {
     "relations": (read_relations, write_relations),
     "entities": (read_entities, write_entities),
     "graph": (read_graph, None),
+    "clauses": (read_clauses, write_clauses),
+    "triples": (read_triples, write_triples),
 }
 
 

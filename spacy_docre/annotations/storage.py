@@ -11,6 +11,8 @@ from spacy.tokens import Doc, SpanGroup
 
 from ..errors import DocreError
 from .objects import Entity, Relation
+from .pieces import Piece
+from .statements import Clause, Phrase, Triple, Wording
 
 FORMAT_VERSION = 1
 
@@ -100,6 +102,52 @@ def read_relations(doc: Doc, attribute: str = "relations") -> list[Relation] | N
     ]
 
 
+def write_clauses(doc: Doc, clauses: Iterable[Clause], attribute: str = "clauses") -> None:
+    items = _checked(clauses, Clause, attribute)
+    _check_same_text(doc, items, "clauses")
+    rows = [[list(clause.sent_offsets), _piece_rows(clause)] for clause in items]
+    write_payload(doc, attribute, {"clauses": rows})
+
+
+def read_clauses(doc: Doc, attribute: str = "clauses") -> list[Clause] | None:
+    payload = read_payload(doc, attribute)
+    if payload is None:
+        return None
+    text = doc.text
+    return [
+        Clause.from_pieces(doc, text, _pieces_from(pieces), (start, end))
+        for (start, end), pieces in payload["clauses"]
+    ]
+
+
+def write_triples(doc: Doc, triples: Iterable[Triple], attribute: str = "triples") -> None:
+    items = _checked(triples, Triple, attribute)
+    phrases = [phrase for triple in items for phrase in triple]
+    _check_same_text(doc, phrases, "triples")
+    entities = dict.fromkeys(phrase.entity for phrase in phrases if phrase.entity)
+    index = {entity: i for i, entity in enumerate(entities)}
+    rows = [
+        [list(triple.sent_offsets), *([_piece_rows(p), index.get(p.entity)] for p in triple)]
+        for triple in items
+    ]
+    write_payload(doc, attribute, {"entities": _entity_rows(doc, list(index)), "triples": rows})
+
+
+def read_triples(doc: Doc, attribute: str = "triples") -> list[Triple] | None:
+    payload = read_payload(doc, attribute)
+    if payload is None:
+        return None
+    text, entities = doc.text, _entities_from(doc, payload)
+
+    def phrase(pieces: list[Any], entity: int | None) -> Phrase:
+        return Phrase(doc, text, _pieces_from(pieces), None if entity is None else entities[entity])
+
+    return [
+        Triple(phrase(*subject), phrase(*predicate), phrase(*object_), (start, end))
+        for (start, end), subject, predicate, object_ in payload["triples"]
+    ]
+
+
 def entities_in(relations: Iterable[Relation], known: Iterable[Entity] = ()) -> list[Entity]:
     """The known entities, then any others that the relations use."""
     used = (entity for relation in relations for entity in (relation.head, relation.tail))
@@ -117,10 +165,22 @@ def _checked(values: Iterable[Any], kind: type, attribute: str) -> list[Any]:
     return items
 
 
-def _entity_rows(doc: Doc, entities: list[Entity]) -> list[list[Any]]:
-    other_docs = {entity.doc for entity in entities} - {doc}
+def _check_same_text(doc: Doc, items: Iterable[Entity | Wording], kind: str) -> None:
+    other_docs = {item.doc for item in items} - {doc}
     if any(other.text != doc.text for other in other_docs):
-        raise DocreError("These entities belong to a Doc with another text. Use this doc's spans.")
+        raise DocreError(f"These {kind} belong to a Doc with another text. Use this doc's spans.")
+
+
+def _piece_rows(wording: Wording) -> list[Any]:
+    return [piece if isinstance(piece, str) else list(piece) for piece in wording.pieces]
+
+
+def _pieces_from(rows: list[Any]) -> list[Piece]:
+    return [row if isinstance(row, str) else (row[0], row[1]) for row in rows]
+
+
+def _entity_rows(doc: Doc, entities: list[Entity]) -> list[list[Any]]:
+    _check_same_text(doc, entities, "entities")
     return [
         [_lists(entity.mention_offsets), entity.label, entity.kb_id, _lists(entity.pronoun_offsets)]
         for entity in entities

@@ -87,3 +87,51 @@ def make_doc_graph(nlp: Language, name: str, attribute: str, entities_attribute:
     from .graph import DocGraph
 
     return DocGraph(name, attribute=attribute, entities_attribute=entities_attribute)
+
+
+@Language.factory(
+    "sentence_simplifier",
+    requires=["token.tag", "token.dep"],
+    assigns=["doc._.clauses"],
+    default_config={"model": None, "attribute": "clauses", "max_sentence_length": 2000},
+    default_score_weights={"clause_f": 1.0, "clause_p": 0.0, "clause_r": 0.0},
+)
+def make_sentence_simplifier(
+    nlp: Language, name: str, model: Model | None, attribute: str, max_sentence_length: int
+) -> Any:
+    from .simplifier import SentenceSimplifier
+
+    return SentenceSimplifier(
+        nlp, name, attribute=attribute, max_sentence_length=max_sentence_length
+    )
+
+
+@Language.factory(
+    "open_triples",
+    requires=["token.tag", "token.dep"],
+    assigns=["doc._.triples"],
+    default_config={
+        "attribute": "triples",
+        "clauses_attribute": "clauses",
+        "entities_attribute": "entities",
+        "max_sentence_length": 2000,
+    },
+)
+def make_open_triples(
+    nlp: Language,
+    name: str,
+    attribute: str,
+    clauses_attribute: str,
+    entities_attribute: str,
+    max_sentence_length: int,
+) -> Any:
+    from .triples import OpenTriples
+
+    return OpenTriples(
+        nlp,
+        name,
+        attribute=attribute,
+        clauses_attribute=clauses_attribute,
+        entities_attribute=entities_attribute,
+        max_sentence_length=max_sentence_length,
+    )

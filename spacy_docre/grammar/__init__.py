@@ -1,0 +1,1 @@
+"""Clause and triple rules: a shared core, English and Chinese."""

@@ -1,0 +1,1 @@
+"""English rules, on Penn Treebank tags and the dependency labels of spaCy's pipelines."""

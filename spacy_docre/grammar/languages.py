@@ -1,0 +1,66 @@
+"""What differs between the languages that have rules."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+from spacy.tokens import Doc
+
+from ..errors import DocreError
+from ..features.words import Offsets
+from .en import clauses as en_clauses
+from .en import triples as en_triples
+from .tree import Fact, Item, Word
+from .zh import clauses as zh_clauses
+from .zh import triples as zh_triples
+from .zh.script import simplified
+
+_CHINESE_SENTENCE = re.compile(
+    r"(?:[^。！？!?\n]|[！？!?](?=[^《》\n]{0,30}》))+[。！？!?]*[”」』）]*"
+)
+
+
+@dataclass(frozen=True)
+class Grammar:
+    pipeline: str
+    """A spaCy pipeline whose tags and labels the rules know."""
+    gap: str
+    """What stands between two words."""
+    sentences: Callable[[Doc, str], Iterator[Offsets]]
+    standard: Callable[[str], str]
+    """Gives the spelling that the parser knows, of the same length."""
+    split: Callable[[list[Word]], list[list[Item]]]
+    extract: Callable[[list[Word]], list[Fact]]
+
+
+def _marked_sentences(doc: Doc, text: str) -> Iterator[Offsets]:
+    return ((sentence.start_char, sentence.end_char) for sentence in doc.sents)
+
+
+def _punctuated_sentences(doc: Doc, text: str) -> Iterator[Offsets]:
+    """The Chinese parser often ends a sentence at a comma, which would lose the subject."""
+    return (match.span() for match in _CHINESE_SENTENCE.finditer(text))
+
+
+_GRAMMARS = {
+    "en": Grammar(
+        "en_core_web_sm", " ", _marked_sentences, str, en_clauses.split, en_triples.extract
+    ),
+    "zh": Grammar(
+        "zh_core_web_sm",
+        "",
+        _punctuated_sentences,
+        simplified,
+        zh_clauses.split,
+        zh_triples.extract,
+    ),
+}
+
+
+def grammar_of(lang: str | None, component: str) -> Grammar:
+    if lang not in _GRAMMARS:
+        raise DocreError(
+            f"{component} has no rules for the language {lang!r}, only for English and Chinese. "
+            "Use a pipeline such as en_core_web_sm or zh_core_web_sm."
+        )
+    return _GRAMMARS[lang]

@@ -1,0 +1,147 @@
+"""Gives the rules their trees: from the doc's own parse, or by running its parser again."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, NamedTuple
+
+from spacy.language import Language
+from spacy.tokens import Doc, Span, Token
+
+from ..annotations.objects import span_at
+from ..annotations.pieces import Piece
+from ..errors import DocreError
+from ..features.words import Offsets
+from ..grammar.languages import grammar_of
+from ..grammar.tree import Word
+
+_INVISIBLE = r"\s\x00-\x1f\x7f-\x9f\xad\u200b-\u200f\u2028-\u202f\u2060-\u2064\ufeff"
+_BLANK = re.compile(f"[{_INVISIBLE}]")
+_VISIBLE_STRETCH = re.compile(f"[^{_INVISIBLE}](?:.*[^{_INVISIBLE}])?", re.DOTALL)
+_PARSING = frozenset({"doc.tensor", "doc._.trf_data", "token.tag", "token.dep"})
+_BATCH_SIZE = 256
+
+
+class Passage(NamedTuple):
+    """A sentence of a doc, or a clause that was made from one."""
+
+    doc: Doc
+    text: str
+    pieces: Sequence[Piece]
+    sent: Offsets
+
+
+class Parser:
+    def __init__(self, nlp: Language, component: str, max_sentence_length: int) -> None:
+        self.nlp, self.component, self.max_length = nlp, component, max_sentence_length
+        self.grammar = grammar_of(nlp.lang, component)
+
+    def check(self, doc: Doc) -> None:
+        """Raise if the doc is not parsed."""
+        layers = {"parser": "DEP", "tagger": "TAG"}
+        missing = [name for name, layer in layers.items() if not doc.has_annotation(layer)]
+        if missing and _VISIBLE_STRETCH.search(doc.text):
+            raise self._lacks(missing)
+
+    def _lacks(self, missing: list[str]) -> DocreError:
+        return DocreError(
+            f"{self.component} needs a {' and a '.join(missing)} before it in the pipeline. Start "
+            f'from spacy.load("{self.grammar.pipeline}"), and add {self.component} last.'
+        )
+
+    def sentences(self, doc: Doc) -> list[Passage]:
+        text = doc.text
+        found = []
+        for start, end in self.grammar.sentences(doc, text) if text.strip() else ():
+            if match := _VISIBLE_STRETCH.search(text, start, end):
+                length = len(span_at(doc, match.span()))
+                if length > self.max_length:
+                    raise DocreError(
+                        f"The sentence at character {start:,} has {length:,} tokens, and the "
+                        f"`max_sentence_length` of {self.component} is {self.max_length:,}. "
+                        "Split it, or raise that setting."
+                    )
+                found.append(Passage(doc, match.group(), [match.span()], match.span()))
+        return found
+
+    def trees(self, passages: Sequence[Passage]) -> list[list[Word]]:
+        """The words of each passage, with offsets into its text. Only new text is parsed."""
+        texts = [self.grammar.standard(_BLANK.sub(" ", passage.text)) for passage in passages]
+        spans = [self._parsed_span(*pair) for pair in zip(passages, texts, strict=True)]
+        fresh = self._parse([text for text, span in zip(texts, spans, strict=True) if span is None])
+        trees = []
+        for passage, span in zip(passages, spans, strict=True):
+            if span is None:
+                tokens, starts = next(fresh)
+                words = _words_of(tokens, starts)
+            else:
+                words = _words_of(span, [token.idx - span.start_char for token in span])
+            _mark_names(words, passage)
+            trees.append(words)
+        return trees
+
+    @staticmethod
+    def _parsed_span(passage: Passage, standard_text: str) -> Span | None:
+        """The doc's own tokens, if they are this very text as the parser likes it."""
+        if list(passage.pieces) != [passage.sent] or standard_text != passage.text:
+            return None
+        span = span_at(passage.doc, passage.sent)
+        exact = (span.start_char, span.end_char) == passage.sent
+        return span if exact and not any(token.is_space for token in span) else None
+
+    def _parse(self, texts: list[str]) -> Iterator[tuple[Doc, list[int]]]:
+        if not texts:
+            return iter(())
+        tokenized = [self._tokenize(text) for text in texts]
+        docs: Iterable[Doc] = [doc for doc, _ in tokenized]
+        for component in self._parsing_components():
+            docs = component.pipe(docs, batch_size=_BATCH_SIZE)
+        return zip(docs, [starts for _, starts in tokenized], strict=True)
+
+    def _tokenize(self, text: str) -> tuple[Doc, list[int]]:
+        """One sentence with no white-space tokens, and where its tokens start in the text."""
+        tokens = [token for token in self.nlp.make_doc(text) if not token.is_space]
+        words = [token.text for token in tokens]
+        doc = Doc(self.nlp.vocab, words, sent_starts=[i == 0 for i in range(len(words))])
+        return doc, [token.idx for token in tokens]
+
+    def _parsing_components(self) -> list[Any]:
+        assigned = {
+            name: _PARSING.intersection(self.nlp.get_pipe_meta(name).assigns)
+            for name in self.nlp.component_names
+        }
+        layers = {"parser": "token.dep", "tagger": "token.tag"}
+        known = frozenset().union(*assigned.values())
+        if missing := [name for name, layer in layers.items() if layer not in known]:
+            raise self._lacks(missing)
+        return [pipe for name, pipe in self.nlp.components if assigned[name]]
+
+
+def _words_of(tokens: Iterable[Token], starts: list[int]) -> list[Word]:
+    listed = list(tokens)
+    words = [
+        Word(i, token.text, start, token.tag_, token.dep_)
+        for i, (token, start) in enumerate(zip(listed, starts, strict=True))
+    ]
+    for token, word in zip(listed, words, strict=True):
+        head = token.head.i - listed[0].i
+        if head != word.i and 0 <= head < len(words):
+            word.head = words[head]
+            words[head].children.append(word)
+    return words
+
+
+def _mark_names(words: list[Word], passage: Passage) -> None:
+    """Carry the doc's named entities over to the words, so that no rule cuts one."""
+    names: list[int] = []
+    for piece in passage.pieces:
+        if isinstance(piece, str):
+            names += [0] * len(piece)
+            continue
+        marks, name = [0] * (piece[1] - piece[0]), 0
+        for token in span_at(passage.doc, piece):
+            begins = token.ent_iob_ == "B" or (token.ent_iob_ == "I" and not name)
+            name = token.i + 1 if begins else name if token.ent_iob_ == "I" else 0
+            marks[max(token.idx - piece[0], 0)] = name
+        names += marks
+    for word in words:
+        word.name = names[word.start]
