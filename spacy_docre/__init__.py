@@ -2,9 +2,21 @@
 
 from .annotations.extensions import register_free_names
 from .annotations.objects import Entity, Relation
+from .annotations.statements import Clause, Triple
+from .api import export, render, to_dataframe, to_networkx
 from .errors import DocreError
 
 __version__ = "0.1.0"
-__all__ = ["DocreError", "Entity", "Relation"]
+__all__ = [
+    "Clause",
+    "DocreError",
+    "Entity",
+    "Relation",
+    "Triple",
+    "export",
+    "render",
+    "to_dataframe",
+    "to_networkx",
+]
 
 register_free_names()

@@ -6,6 +6,7 @@ import spacy
 from spacy.language import Language
 
 from ..errors import DocreError
+from ..grammar.languages import grammar_of
 
 
 def blank_pipeline(lang: str) -> Language:
@@ -27,16 +28,36 @@ def load_pipeline(name: str) -> Language:
         ) from error
 
 
-def find_relation_component(nlp: Language) -> Any:
-    found = (
-        pipe for name, pipe in nlp.pipeline if nlp.get_pipe_meta(name).factory == "doc_relations"
-    )
+def find_component(nlp: Language, factory: str) -> Any:
+    found = (pipe for name, pipe in nlp.pipeline if nlp.get_pipe_meta(name).factory == factory)
     return next(found, None)
+
+
+def ensure_component(nlp: Language, factory: str) -> Any:
+    """The pipeline's component of this kind, which is added if it has none."""
+    return find_component(nlp, factory) or nlp.add_pipe(factory)
+
+
+def find_relation_component(nlp: Language) -> Any:
+    return find_component(nlp, "doc_relations")
+
+
+def base_pipeline(model: str | None, lang: str | None = None, parsed: bool = False) -> Language:
+    """The named pipeline, or else the language's: blank, or spaCy's small one if `parsed`."""
+    if model is not None:
+        nlp = load_pipeline(model)
+        if lang not in (None, nlp.lang):
+            raise DocreError(f"{model} is for {nlp.lang!r}, not {lang!r}. Leave out --lang.")
+        return nlp
+    if not parsed:
+        return blank_pipeline(lang or "en")
+    name = grammar_of(lang or "en", "--open").pipeline
+    if not spacy.util.is_package(name):
+        raise DocreError(f"--open needs a parser: python -m spacy download {name}")
+    return load_pipeline(name)
 
 
 def relation_pipeline(model: str | None, lang: str | None = None) -> tuple[Language, Any]:
     """A pipeline and its relation component, which is the bundled one if it has none."""
-    nlp = blank_pipeline(lang or "en") if model is None else load_pipeline(model)
-    if model is not None and lang not in (None, nlp.lang):
-        raise DocreError(f"{model} is for {nlp.lang!r}, not {lang!r}. Leave out --lang.")
-    return nlp, find_relation_component(nlp) or nlp.add_pipe("doc_relations")
+    nlp = base_pipeline(model, lang)
+    return nlp, ensure_component(nlp, "doc_relations")

@@ -1,48 +1,38 @@
 """Our own JSON Lines, one line a document: `extract` writes them and `convert` reads them."""
 
 import json
-from collections.abc import Iterable
-from typing import Any, BinaryIO
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any
 
-from ..annotations.gold import Annotations
-from ..features.words import Offsets
+from ..errors import DocreError
 from .draft import Draft
 from .offsets import Quoted
 from .record import Record, Source
+from .results import Result
+from .text_files import Line
 
 
-def write_json_line(stream: BinaryIO, identifier: str, text: str, found: Annotations) -> None:
-    def spans(offsets: Iterable[Offsets]) -> list[dict[str, Any]]:
-        return [{"text": text[start:end], "start": start, "end": end} for start, end in offsets]
+def json_line(result: Result) -> bytes:
+    return json.dumps(result, ensure_ascii=False).encode(errors="backslashreplace") + b"\n"
 
-    ids = {entity: f"e{i}" for i, entity in enumerate(found.entities)}
-    entities = [
-        {
-            "id": entity_id,
-            "text": entity.text,
-            "label": entity.label,
-            "kb_id": entity.kb_id,
-            "mentions": spans(entity.mention_offsets),
-            "pronouns": spans(entity.pronoun_offsets),
-        }
-        for entity, entity_id in ids.items()
-    ]
-    relations = [
-        {
-            "head": relation.head.text,
-            "label": relation.label,
-            "tail": relation.tail.text,
-            "head_id": ids[relation.head],
-            "tail_id": ids[relation.tail],
-            "score": round(relation.score, 4),
-            "evidence": spans(relation.evidence_offsets),
-        }
-        for relation in found.relations
-    ]
-    record = {"id": identifier, "text": text, "entities": entities, "relations": relations}
-    # A file name that is not UTF-8 holds lone surrogates, which this writes as JSON escapes.
-    stream.write(json.dumps(record, ensure_ascii=False).encode(errors="backslashreplace") + b"\n")
-    stream.flush()
+
+def write_json_lines(results: Iterable[Result], path: Path) -> None:
+    with path.open("wb") as stream:
+        stream.writelines(map(json_line, results))
+
+
+def parse_json_lines(lines: Iterable[Line], name: str) -> Iterator[tuple[int, Any]]:
+    """The number of each line that is not blank, and its value or a DocreError."""
+    for number, line in lines:
+        if isinstance(line, DocreError):
+            yield number, line
+        elif line := line.strip():
+            try:
+                yield number, json.loads(line, strict=False)
+            except (ValueError, RecursionError) as error:
+                fault = f"not JSON ({getattr(error, 'msg', error)})"
+                yield number, DocreError(f"{name}:{number}: {fault}. Put one object on each line.")
 
 
 def is_json_line(item: dict[str, Any]) -> bool:
