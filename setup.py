@@ -8,6 +8,7 @@ setup(
     package_data={
         "spacy_docre": ["py.typed"],
         "spacy_docre.formats": ["*.json"],
+        "spacy_docre.viewer": ["static/*", "vendor/*"],
         "spacy_docre.pretrained": ["*/*.json", "*/*.md", "*/*.onnx", "*/*.safetensors"],
     },
     include_package_data=False,

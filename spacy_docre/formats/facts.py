@@ -1,13 +1,18 @@
 """Relations and open triples in one shape, and which of their ends are the same thing."""
 
 import hashlib
-import importlib
+import re
 import unicodedata
 from collections.abc import Iterator
-from functools import cache
 from typing import NamedTuple
 
 from .results import EntityData, Quote, Result
+
+_POINTING = re.compile(
+    r"(?:I|[Yy]ou|[Hh]e|[Ss]he|[Ii]t|[Ww]e|[Tt]hey|[Mm]e|[Hh]im|us|[Tt]hem|[Ww]ho|[Ww]hich)$"
+    r"|(?:[Mm]y|[Yy]our|[Hh]is|[Hh]er|[Ii]ts|[Oo]ur|[Tt]heir|[Tt]h(?:is|at|ese|ose))\b"
+    r"|[我你您他她它其这這该該此]|那(?:[个個些里裡]|$)|自己"
+)
 
 
 class Node(NamedTuple):
@@ -15,7 +20,7 @@ class Node(NamedTuple):
     type: str = ""
     kb_id: str = ""
     scope: str = ""
-    """Where a word such as "she" stands. It means another thing anywhere else."""
+    """Where a phrase such as "she" or "her firm" stands. It means another thing anywhere else."""
 
     @property
     def id(self) -> str:
@@ -49,8 +54,7 @@ def facts_in(result: Result) -> Iterator[Fact]:
     def node_for(phrase: str, entity: str | None, spans: list[Quote]) -> Node:
         if entity is not None:
             return nodes[entity]
-        is_acronym = len(phrase) > 1 and phrase.isupper()
-        if is_acronym or phrase.lower() not in _function_words(result.get("lang", "")):
+        if not _POINTING.match(phrase):
             return Node(phrase)
         return Node(phrase, scope=f"{result['id']}:{spans[0]['start'] if spans else ''}")
 
@@ -58,10 +62,3 @@ def facts_in(result: Result) -> Iterator[Fact]:
         head = node_for(t["subject"], t["subject_id"], t["subject_spans"])
         tail = node_for(t["object"], t["object_id"], t["object_spans"])
         yield Fact("triple", head, t["predicate"], tail, None, [t["sentence"]])
-
-
-@cache
-def _function_words(lang: str) -> frozenset[str]:
-    languages = [lang] if lang in ("en", "zh") else ["en", "zh"]
-    modules = (importlib.import_module(f"spacy.lang.{name}.stop_words") for name in languages)
-    return frozenset(word for module in modules for word in module.STOP_WORDS)

@@ -54,6 +54,7 @@ class RelationData(TypedDict):
 
 class ClauseData(TypedDict):
     text: str
+    spans: list[Quote]
     sentence: Quote
 
 
@@ -145,7 +146,11 @@ def result_of(
         )
     if clauses is not None:
         result["clauses"] = [
-            {"text": one_line(clause.text), "sentence": quotes([clause.sent_offsets])[0]}
+            {
+                "text": one_line(clause.text),
+                "spans": quotes(clause.offsets),
+                "sentence": quotes([clause.sent_offsets])[0],
+            }
             for clause in clauses
         ]
     if triples is not None:
