@@ -19,6 +19,7 @@ from ..formats.table import plain
 from ..scoring.errors import list_errors
 from ..scoring.predictions import predict_examples
 from ..scoring.relations import named_facts
+from .evaluate_open import evaluate_open
 from .options import Model
 from .pipelines import relation_pipeline
 
@@ -41,8 +42,14 @@ _ROWS = {
 
 
 def evaluate(
-    corpus: Annotated[Path, typer.Argument(help="A .spacy file with gold relations.")],
+    corpus: Annotated[
+        Path,
+        typer.Argument(help="A .spacy file with gold relations, or labelled sentences for --open."),
+    ],
     model: Model = None,
+    open_: Annotated[
+        bool, typer.Option("--open", help="Score clauses and open triples, not relations.")
+    ] = False,
     train: Annotated[Path | None, typer.Option(help="The training corpus, for Ign F1.")] = None,
     by_label: Annotated[bool, typer.Option(help="Also show the scores of each label.")] = False,
     output: Annotated[
@@ -61,6 +68,11 @@ def evaluate(
         if path.resolve() in (corpus.resolve(), train and train.resolve()):
             raise DocreError(f"{path} is also an input. Write to another place.")
         path.parent.mkdir(parents=True, exist_ok=True)
+    if open_:
+        if train or by_label or submission:
+            raise DocreError("--train, --by-label and --submission do not go with --open.")
+        evaluate_open(corpus, model, output, errors)
+        return
     nlp, component = relation_pipeline(model)
     if submission is not None:
         _write_submission(nlp, component, corpus, submission)
