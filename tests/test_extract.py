@@ -2,16 +2,16 @@
 
 import gzip
 import json
+import multiprocessing
 import sys
 
 import pytest
-from helpers import ARTICLE, STORY, facts
+import spacy
+from helpers import ARTICLE, STORY, facts, python
+from result_helpers import open_pipeline, records, write_corpus
+from spacy.language import Language
 
 ACCENTED = "Zoë Brandt \u2013 a chemist \u2013 was born in Málaga.\nShe didn\u2019t stay.\n"
-
-
-def records(output):
-    return [json.loads(line) for line in output.split("\n") if line]
 
 
 @pytest.fixture
@@ -108,6 +108,100 @@ def test_a_users_own_model(cli, story, trained, tmp_path):
     assert [r["label"] for r in record["relations"]] == ["founded", "sits on board of", "住在"]
 
 
+def triples(record):
+    return [(t["subject"], t["predicate"], t["object"]) for t in record["triples"]]
+
+
+def test_open_gives_the_clauses_and_triples_that_python_gets(cli, story):
+    (record,) = records(cli("extract", story, "--open")[1])
+    doc = open_pipeline("en")(STORY)
+    assert [clause["text"] for clause in record["clauses"]] == [c.text for c in doc._.clauses]
+    assert triples(record) == [tuple(part.text for part in triple) for triple in doc._.triples]
+    assert record["triples"][0]["subject_spans"] == [{"text": "Mira Okonde", "start": 0, "end": 11}]
+    assert record["relations"] == []
+
+
+def test_open_with_relations_ties_triples_to_entities(cli, story, monkeypatch):
+    (record,) = records(cli("extract", story, "--open", "--relations")[1])
+    born = next(r for r in record["relations"] if r["label"] == "place of birth")
+    first = record["triples"][0]
+    assert (first["subject_id"], first["object_id"]) == (born["head_id"], born["tail_id"])
+    monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
+    output = cli("extract", story, "--open", "--relations")[1]
+    assert all(word in output for word in ("Relation", "place of birth", "Predicate"))
+
+
+def test_chinese_in_each_of_its_encodings(cli, tmp_path):
+    texts = {"gb18030": "林晓岚创办了青禾公司。", "big5": "林曉嵐創辦了青禾公司。"}
+    for encoding, text in texts.items():
+        (tmp_path / f"{encoding}.txt").write_text(text, encoding=encoding)
+    code, output, _ = cli("extract", tmp_path, "--open", "--lang", "zh")
+    assert code == 0
+    for record, doc in zip(
+        records(output), open_pipeline("zh").pipe([texts["big5"], texts["gb18030"]]), strict=True
+    ):
+        assert record["text"] == doc.text
+        assert triples(record) == [tuple(part.text for part in t) for t in doc._.triples] != []
+
+
+def test_hard_wraps_give_the_same_facts(cli, story, tmp_path):
+    wrapped = tmp_path / "wrapped.txt"
+    wrapped.write_text(STORY.replace("Mira ", "Mira\n").replace("a firm ", "a firm\n"))
+    first, second = records(cli("extract", story, wrapped)[1])
+    assert "Mira\nOkonde" in second["text"]
+    for one, other in zip(first["relations"], second["relations"], strict=True):
+        assert {**one, "evidence": None} == {**other, "evidence": None}
+
+
+@Language.component("fails_on_purpose")
+def fails_on_purpose(doc):
+    if "number 3 " in doc.text:
+        raise RuntimeError("no threes")
+    return doc
+
+
+@pytest.mark.parametrize("n_process", [1, 2])
+def test_a_document_that_the_pipeline_fails_on_takes_no_other(cli, tmp_path, n_process):
+    if n_process > 1 and multiprocessing.get_start_method() != "fork":
+        pytest.skip("only a forked worker knows this test's component")
+    nlp = spacy.blank("en")
+    nlp.add_pipe("fails_on_purpose")
+    nlp.to_disk(tmp_path / "model")
+    ids = write_corpus(tmp_path / "in.jsonl", 40)
+    code, output, errors = cli(
+        "extract", tmp_path / "in.jsonl", "--model", tmp_path / "model", "--n-process", n_process
+    )
+    assert (code, [record["id"] for record in records(output)]) == (1, ids[:3] + ids[4:])
+    assert "in.jsonl:4: the pipeline failed: RuntimeError('no threes')" in errors
+
+
+def test_processes_and_reloaded_pipelines_write_the_same_lines(cli, tmp_path, monkeypatch):
+    write_corpus(path := tmp_path / "in.jsonl", 70)
+    expected = cli("extract", path, "--n-process", 1)
+    assert len(records(expected[1])) == 70
+    assert cli("extract", path, "--n-process", 2) == expected
+    monkeypatch.setattr("spacy_docre.cli.extractor._MAX_NEW_STRINGS", 100)
+    assert cli("extract", path, "--n-process", 1) == expected
+
+
+def test_spawned_workers_load_their_own_pipeline(tmp_path):
+    ids = write_corpus(tmp_path / "in.jsonl", 40)
+    code = "import multiprocessing as m; m.set_start_method('spawn');"
+    code += "from spacy_docre.cli.main import main; main()"
+    done = python("-c", code, "extract", tmp_path / "in.jsonl", "--n-process", 2)
+    assert (done.stderr, [record["id"] for record in records(done.stdout)]) == ("", ids)
+
+
+def test_progress_shows_on_a_terminal_and_stays_out_of_the_results(cli, tmp_path, monkeypatch):
+    ids = write_corpus(tmp_path / "in.jsonl", 3)
+    monkeypatch.setenv("TERM", "xterm")
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
+    _, output, errors = cli("extract", tmp_path / "in.jsonl")
+    assert [record["id"] for record in records(output)] == ids
+    assert "documents" in errors
+    assert "%" in errors
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
@@ -117,6 +211,12 @@ def test_a_users_own_model(cli, story, trained, tmp_path):
         (["--model", "nowhere"], "'nowhere' is neither"),
         (["--encoding", "utf-9"], "Unknown encoding"),
         (["-o", "out.xyz"], "ends in .jsonl"),
+        (["--lang", "zh"], "Pass --open"),
+        (["--open", "--lang", "de"], "only for English and Chinese"),
+        (["--open", "--model", "blank:en"], "needs a parser"),
+        (["--open", "--threshold", "0.5"], "no scores"),
+        (["--format", "pdf"], "Unknown format"),
+        (["--resume"], "needs the -o"),
     ],
 )
 def test_mistakes_name_the_cause(cli, story, arguments, message):

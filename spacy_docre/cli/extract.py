@@ -119,13 +119,14 @@ def _checked_export(output: Path, files: list[Path], overwrite: bool, resume: bo
 
 
 def _print(lines: Iterable[bytes]) -> None:
-    console = Console() if sys.stdout.isatty() else None
+    stdout = sys.stdout
+    console = Console(file=stdout) if stdout.isatty() else None
     for line in lines:
         if console:
             print_table(console, json.loads(line))
         else:
-            sys.stdout.buffer.write(line)
-            sys.stdout.buffer.flush()
+            stdout.buffer.write(line)
+            stdout.buffer.flush()
 
 
 def _write(lines: Iterable[bytes], journal: Journal, export: Export) -> None:

@@ -3,8 +3,9 @@
 import logging
 import os
 import pickle
+import sys
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stdout
 from typing import Any
 from unittest import mock
 
@@ -14,12 +15,14 @@ from ..formats.texts import Document
 from .extractor import Extractor, Outcome, Settings
 from .workers import batches_of
 
-_RETRIES = 3
+_DEATHS_WHILE_LOADING = 3
 
 
 def import_ray(address: str | None) -> Any:
     """Ray reads these settings when it is imported, and its processes inherit them."""
     os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
+    # Its core would otherwise write to standard output, between the results.
+    os.environ.setdefault("RAY_BACKEND_LOG_LEVEL", "fatal")
     if address is None:
         # Whatever its name says, this makes Ray listen on the loopback address alone, on Linux too.
         os.environ["RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER"] = "0"
@@ -34,7 +37,8 @@ def run_on_ray(
     ray = import_ray(address)
     import pyarrow
 
-    with _connection(ray, address):
+    # Ray prints its notices, such as that of a dead worker, and they are no results.
+    with redirect_stdout(sys.stderr), _connection(ray, address):
         # The inputs go through Ray's store, so workers need no access to the files.
         blocks = [
             ray.put(pyarrow.table({"batch": [pickle.dumps(batch)]}))
@@ -51,7 +55,6 @@ def run_on_ray(
             batch_format="pyarrow",
             compute=ray.data.ActorPoolStrategy(size=min(most, cores)),
             num_cpus=1,
-            max_task_retries=_RETRIES,
         )
         for table in dataset.iter_batches(batch_size=None, batch_format="pyarrow"):
             for outcomes in table["outcomes"].to_pylist():
@@ -73,7 +76,7 @@ def _connection(ray: Any, address: str | None) -> Iterator[None]:
         context = ray.data.DataContext.get_current()
         context.enable_progress_bars = context.print_on_execution_start = False
         context.execution_options.preserve_order = True
-        context.max_consecutive_actor_init_deaths = _RETRIES
+        context.max_consecutive_actor_init_deaths = _DEATHS_WHILE_LOADING
         yield
     except (ray.exceptions.RayError, ConnectionError) as error:
         reason = str(error).strip().splitlines()[-1:] or [repr(error)]

@@ -24,7 +24,7 @@ def result_for(doc: Doc, identifier: str, attributes: Mapping[str, str], suffix:
     if not has_results(doc, attributes):
         raise DocreError(
             f"The doc {identifier!r} has no relations or triples. Run a pipeline with "
-            "doc_relations or open_triples on it first."
+            "doc_relations or open_triples on it first, or name its attribute with attributes=."
         )
     result = result_of(doc, identifier, attributes, word_graph=suffix == ".html")
     if suffix == ".spacy":

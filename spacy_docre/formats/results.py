@@ -94,7 +94,9 @@ class Result(TypedDict):
 
 
 def has_results(doc: Doc, attributes: Mapping[str, str]) -> bool:
-    return any(group_key(attribute) in doc.spans for attribute in attributes.values())
+    """Entities alone do not count: their relations are more likely under another name."""
+    names = (name for kind, name in attributes.items() if kind != "entities")
+    return any(group_key(name) in doc.spans for name in names)
 
 
 def result_of(

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
 from typing import Any
-from urllib.parse import quote
 
 from rdflib import RDF, RDFS, BNode, Graph, Literal, Namespace, URIRef
 
@@ -22,7 +21,9 @@ _SPACES = {
     "docre": _DOCRE,
 }
 _WIKIDATA_ITEM = re.compile(r"Q[1-9][0-9]*")
-_ADDRESS = re.compile(r"https?://[^\s\0-\x1f<>\"{}|\\^`]+")
+_IN_A_PATH = r"(?:[\w.~!$&'()*+,;=:@/?-]|%[0-9A-Fa-f]{2})"
+_ADDRESS = re.compile(rf"https?://[A-Za-z0-9.-]+(?::[0-9]+)?(?:/{_IN_A_PATH}*)?(?:#{_IN_A_PATH}*)?")
+_NOT_IN_A_NAME = re.compile("[^A-Za-z0-9 \u4e00-\u9fa5]")
 _PARTS_AT_ONCE = 1000
 
 Statements = list[tuple[Any, Any, Any]]
@@ -84,4 +85,6 @@ def _iri_of(key: str, node: Node) -> URIRef:
 
 
 def _named(space: str, name: str) -> URIRef:
-    return _SPACES[space][quote(name, safe="")]
+    """With no percent signs, since RDFLib can split one from its digits when it makes a prefix."""
+    escaped = _NOT_IN_A_NAME.sub(lambda match: f"_x{ord(match[0]):X}_", name)
+    return _SPACES[space][escaped.replace(" ", "_") or "_"]
