@@ -79,6 +79,10 @@ def test_markdown_is_read_as_a_reader_sees_it(read):
     assert text == "Mira\n\nMira was born in Lagos & left.\n\none\n\ntwo\n\na\nb\n\n1\n2"
 
 
+def test_accents_are_composed(read):
+    assert read("in.txt", "Zoe\u0308")[0] == [("in.txt", "Zoë")]
+
+
 def test_a_damaged_line_does_not_change_how_the_others_are_read(read):
     good = '{"text": "Zoë"}\n'
     found, errors = read("in.jsonl", good.encode() + b"\xff\xfa\n" + good.encode("cp1252"))

@@ -13,7 +13,9 @@ _PARSER = MarkdownIt("commonmark", {"maxNesting": 100}).enable(["table", "strike
 def plain_text(markdown: str) -> str:
     """No marks, link targets or front matter. Each heading, item and table row is a paragraph."""
     collector = _TextCollector()
-    collector.feed(_PARSER.render(_FRONT_MATTER.sub("", markdown)))
+    html = _PARSER.render(_FRONT_MATTER.sub("", markdown))
+    # HTMLParser fails an assertion on a marked section that it does not know.
+    collector.feed(html.replace("<![", "&lt;!["))
     collector.close()
     paragraphs = ("".join(parts).strip() for parts in collector.paragraphs)
     return "\n\n".join(filter(None, paragraphs))

@@ -95,14 +95,22 @@ def _read_json(content: str, source: Source, format: str | None) -> Iterator[Rec
                 first = place.place.endswith((", line 1", ", record 1"))
                 raise _UnknownFormatError(source.place) if first else KeyError("its keys")
             record = _JSON_READERS[name][1](item, place)
-            if record is not None and not isinstance(record.text, str):
-                raise TypeError("the text is no string")
+            if record is not None:
+                _check_strings(record)
         except DocreError:
             raise
         except (LookupError, TypeError, ValueError, AttributeError, OverflowError) as error:
             raise DocreError(f"{place.place}: a field is missing or wrong ({error!r}).") from error
         if record is not None:
             yield record
+
+
+def _check_strings(record: Record) -> None:
+    """JSON can hold other values in their place, and halves of surrogate pairs."""
+    if not isinstance(record.text, str):
+        raise TypeError("the text is no string")
+    names = [name for entity in record.entities for name in (entity.label, entity.kb_id)]
+    "".join([record.id, *names, *(relation.label for relation in record.relations or ())]).encode()
 
 
 def _json_items(content: str, source: Source) -> Iterator[tuple[Source, Any]]:

@@ -6,6 +6,7 @@ from functools import cache
 from pathlib import Path
 
 from pydantic import TypeAdapter, ValidationError
+from pydantic_core import PydanticSerializationError
 from spacy.tokens import Doc
 
 from ..errors import DocreError
@@ -77,6 +78,9 @@ def checked(value: object, place: str) -> Result | DocreError:
     """The value if it is a whole result, or else what is wrong with it."""
     try:
         result = _adapter().validate_python(value)
+        _adapter().dump_json(result)
+    except PydanticSerializationError:
+        return DocreError(f"{place}: a string holds half of a surrogate pair. Remove it.")
     except ValidationError as error:
         first = error.errors()[0]
         fault = f"{'.'.join(map(str, first['loc'])) or 'record'}: {first['msg']}"

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from typing import Any, NotRequired
+from typing import Annotated, Any, NotRequired
 
+from pydantic import Field
 from spacy.tokens import Doc
 
 # Pydantic, which checks these when they are read back, needs this form before Python 3.12.
@@ -48,7 +49,7 @@ class RelationData(TypedDict):
     tail: str
     head_id: str
     tail_id: str
-    score: float
+    score: Annotated[float, Field(ge=0, le=1)]
     evidence: list[Quote]
 
 

@@ -3,6 +3,7 @@
 import codecs
 import json
 import os
+import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
@@ -167,7 +168,8 @@ class TextReader:
             identifier = "" if identifier is None else json.dumps(identifier)
         # A file name that is not UTF-8 holds lone surrogates, which no output can.
         name = (identifier or place).encode(errors="backslashreplace").decode()
-        return Document(name, text, place, packed)
+        # macOS and PDF readers give an accent as a character of its own, which misleads parsers.
+        return Document(name, text if packed else unicodedata.normalize("NFC", text), place, packed)
 
 
 def _format_by_content(stream: Any) -> str:
