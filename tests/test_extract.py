@@ -175,13 +175,14 @@ def test_a_document_that_the_pipeline_fails_on_takes_no_other(cli, tmp_path, n_p
     assert "in.jsonl:4: the pipeline failed: RuntimeError('no threes')" in errors
 
 
-def test_processes_and_reloaded_pipelines_write_the_same_lines(cli, tmp_path, monkeypatch):
+@pytest.mark.parametrize("options", [[], ["--open"]])
+def test_processes_and_renewed_vocabs_write_the_same_lines(cli, tmp_path, monkeypatch, options):
     write_corpus(path := tmp_path / "in.jsonl", 70)
-    expected = cli("extract", path, "--n-process", 1)
+    expected = cli("extract", path, *options, "--n-process", 1)
     assert len(records(expected[1])) == 70
-    assert cli("extract", path, "--n-process", 2) == expected
-    monkeypatch.setattr("spacy_docre.cli.extractor._MAX_NEW_STRINGS", 100)
-    assert cli("extract", path, "--n-process", 1) == expected
+    assert cli("extract", path, *options, "--n-process", 2) == expected
+    monkeypatch.setattr("spacy_docre.cli.extractor._MAX_NEW_STRINGS", 40)
+    assert cli("extract", path, *options, "--n-process", 1) == expected
 
 
 def test_spawned_workers_load_their_own_pipeline(tmp_path):

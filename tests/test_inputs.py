@@ -4,6 +4,7 @@ import gzip
 import json
 import subprocess
 import sys
+import textwrap
 
 import pytest
 import spacy
@@ -81,6 +82,14 @@ def test_markdown_is_read_as_a_reader_sees_it(read):
 
 def test_accents_are_composed(read):
     assert read("in.txt", "Zoe\u0308")[0] == [("in.txt", "Zoë")]
+
+
+def test_chinese_loses_its_hard_wraps_and_keeps_its_headings_and_lists(read):
+    body = "林晓岚在青岚市创办了青禾公司。远川集团后来收购了这家公司。"
+    items = "青禾公司去年发布了新产品\n远川集团今年迁往了青岚市\n"
+    wrapped = "\n".join(textwrap.wrap(body, 12))
+    ((_, text),), _ = read("in.txt", f"简介\n{wrapped}\n{items}", "--open", "--lang", "zh")
+    assert text == f"简介\n{body}\n{items}"
 
 
 def test_a_damaged_line_does_not_change_how_the_others_are_read(read):

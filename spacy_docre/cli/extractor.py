@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
+from spacy.language import Language
 from spacy.tokens import Doc
 
 from ..errors import DocreError
@@ -14,15 +15,14 @@ from ..formats.doc_bins import unpack_doc
 from ..formats.json_lines import json_line
 from ..formats.result_files import result_for
 from ..formats.texts import Document
-from .pipelines import base_pipeline, ensure_component, find_component
+from .pipelines import base_pipeline, blank_pipeline, ensure_component, find_component
 
 Outcome = bytes | DocreError
 """A document's line of JSON, or why it has none."""
 
 _BATCH_SIZE = 32
 _MAX_CHARACTERS_IN_FLIGHT = 500_000
-# spaCy keeps each word that it has seen, so only a fresh pipeline keeps memory flat.
-_MAX_NEW_STRINGS = 100_000
+_MAX_NEW_STRINGS = 30_000
 
 
 @dataclass(frozen=True)
@@ -56,7 +56,6 @@ class Extractor:
     def _load(self) -> None:
         settings = self.settings
         self.nlp = nlp = base_pipeline(settings.model, settings.lang, parsed=settings.open)
-        nlp.max_length = settings.max_length
         self._attributes = {}
         if settings.relations or not settings.open:
             if settings.model is None and nlp.lang == "zh":
@@ -77,7 +76,24 @@ class Extractor:
         if settings.open:
             # A pipeline with no parser fails here, and not once for each document.
             nlp("Check.")
+        self._tokenize_with(nlp)
+
+    def _tokenize_with(self, nlp: Language) -> None:
+        nlp.max_length = self.settings.max_length
+        self._tokenizing = nlp
         self._most_strings = len(nlp.vocab.strings) + _MAX_NEW_STRINGS
+
+    def _forget_words(self) -> None:
+        """A vocab keeps each word that it has seen, so only a new one keeps memory flat."""
+        del self._tokenizing
+        if self.settings.model is None and not self.settings.open:
+            # The bundled model takes docs of any vocab, so it can stay.
+            gc.collect()
+            self._tokenize_with(blank_pipeline(self.nlp.lang))
+        else:
+            del self.nlp
+            gc.collect()
+            self._load()
 
     @property
     def description(self) -> dict[str, Any]:
@@ -94,9 +110,7 @@ class Extractor:
         feed = _Feed(iter(documents))
         while not feed.exhausted:
             if self._is_full():
-                del self.nlp
-                gc.collect()
-                self._load()
+                self._forget_words()
             docs = self.nlp.pipe(self._inputs(feed), batch_size=_BATCH_SIZE)
             try:
                 for doc in docs:
@@ -111,9 +125,9 @@ class Extractor:
             raise feed.failure
 
     def _is_full(self) -> bool:
-        return len(self.nlp.vocab.strings) > self._most_strings
+        return len(self._tokenizing.vocab.strings) > self._most_strings
 
-    def _inputs(self, feed: "_Feed") -> Iterator[str | Doc]:
+    def _inputs(self, feed: "_Feed") -> Iterator[Doc]:
         """Ends early where the pipeline should first finish the documents that it has."""
         while document := feed.take():
             yield self._input_of(document)
@@ -121,8 +135,10 @@ class Extractor:
             if in_flight > _MAX_CHARACTERS_IN_FLIGHT or self._is_full():
                 return
 
-    def _input_of(self, document: Document) -> str | Doc:
-        return unpack_doc(document.packed, self.nlp.vocab) if document.packed else document.text
+    def _input_of(self, document: Document) -> Doc:
+        if document.packed:
+            return unpack_doc(document.packed, self._tokenizing.vocab)
+        return self._tokenizing.make_doc(document.text)
 
     def _alone(self, document: Document) -> Outcome:
         try:

@@ -37,6 +37,7 @@ class TextFiles:
             "a".encode(encoding or "utf-8")
         except LookupError:
             raise DocreError(f"Unknown encoding {encoding!r}. Try utf-8 or cp1252.") from None
+        self.lang = lang
         self._named = encoding and codecs.lookup(encoding).name.removesuffix("-sig")
         self._encodings = [*_UNICODE, *_LEGACY.get(lang, ["cp1252"])]
 

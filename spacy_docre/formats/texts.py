@@ -17,6 +17,7 @@ from .doc_bins import pack_doc, read_docs
 from .json_lines import parse_json_lines
 from .markdown import plain_text
 from .text_files import STANDARD_INPUT, TextFiles, files_under, open_bytes, too_large
+from .wrapping import unwrap_chinese
 
 _SUFFIXES = {
     "text": (".txt", ".text"),
@@ -168,8 +169,12 @@ class TextReader:
             identifier = "" if identifier is None else json.dumps(identifier)
         # A file name that is not UTF-8 holds lone surrogates, which no output can.
         name = (identifier or place).encode(errors="backslashreplace").decode()
+        return Document(name, text if packed else self._tidied(text), place, packed)
+
+    def _tidied(self, text: str) -> str:
         # macOS and PDF readers give an accent as a character of its own, which misleads parsers.
-        return Document(name, text if packed else unicodedata.normalize("NFC", text), place, packed)
+        text = unicodedata.normalize("NFC", text)
+        return unwrap_chinese(text) if self.files.lang == "zh" else text
 
 
 def _format_by_content(stream: Any) -> str:
