@@ -18,7 +18,6 @@ _BENCHIE_ARROW = "-->"
 # Some published headers lack the arrow, the word or the right sentence number.
 _BENCHIE_HEADER = re.compile(r"[\d\s]+(-->\s*Cluster[\d\s]*)?:")
 _CHINESE = re.compile("[\u3400-\u9fff]")
-_SPACE_BY_CHINESE = re.compile(r" (?=[^\x00-\x7f])|(?<=[^\x00-\x7f]) ")
 
 
 @dataclass
@@ -119,8 +118,4 @@ def _benchie_sentences(lines: list[tuple[str, str]]) -> Iterator[GoldSentence]:
 
 def _unspaced(text: str) -> str:
     """BenchIE puts a space between any two characters of its Chinese."""
-    if not _CHINESE.search(text):
-        return text
-    if all(len(part) == 1 for part in text.split()):
-        return "".join(text.split())
-    return _SPACE_BY_CHINESE.sub("", text)
+    return text if text[1::2].strip() else text[::2]

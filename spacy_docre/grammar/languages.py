@@ -12,6 +12,7 @@ from .en import clauses as en_clauses
 from .en import triples as en_triples
 from .tree import Fact, Item, Word
 from .zh import clauses as zh_clauses
+from .zh import tokens as zh_tokens
 from .zh import triples as zh_triples
 from .zh.script import simplified
 
@@ -31,6 +32,9 @@ class Grammar:
     """Gives the spelling that the parser knows, of the same length."""
     split: Callable[[list[Word]], list[list[Item]]]
     extract: Callable[[list[Word]], list[Fact]]
+    tokenize: Callable[[str], list[Word]] | None = None
+    """None takes the pipeline's tokens, and with them its named entities and its parse."""
+    retag: Callable[[list[Word]], None] | None = None
 
 
 def _marked_sentences(doc: Doc, text: str) -> Iterator[Offsets]:
@@ -44,7 +48,12 @@ def _punctuated_sentences(doc: Doc, text: str) -> Iterator[Offsets]:
 
 _GRAMMARS = {
     "en": Grammar(
-        "en_core_web_sm", " ", _marked_sentences, str, en_clauses.split, en_triples.extract
+        "en_core_web_sm",
+        " ",
+        _marked_sentences,
+        str,
+        en_clauses.split,
+        en_triples.extract,
     ),
     "zh": Grammar(
         "zh_core_web_sm",
@@ -53,6 +62,8 @@ _GRAMMARS = {
         simplified,
         zh_clauses.split,
         zh_triples.extract,
+        zh_tokens.words_of,
+        zh_tokens.retag,
     ),
 }
 

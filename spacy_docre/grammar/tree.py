@@ -5,6 +5,9 @@ from typing import NamedTuple
 
 from ..annotations.pieces import Piece, joined
 
+UNPARSED = "UNPARSED"
+"""The tag of a word that the parser is not shown."""
+
 _CLINGS_LEFT = frozenset({",", ".", ";", ":", "!", "?", ")", "]", "'s", "\u2019s", "%"})
 
 
@@ -17,8 +20,8 @@ class Word:
 
     __slots__ = ("children", "dep", "end", "head", "i", "is_title", "name", "start", "tag", "text")
 
-    def __init__(self, i: int, text: str, start: int, tag: str, dep: str, name: int = 0) -> None:
-        self.i, self.text, self.tag, self.dep, self.name = i, text.lower(), tag, dep, name
+    def __init__(self, i: int, text: str, start: int, tag: str = "", dep: str = "") -> None:
+        self.i, self.text, self.tag, self.dep, self.name = i, text.lower(), tag, dep, 0
         self.start, self.end, self.is_title = start, start + len(text), text[0].isupper()
         self.head: Word | None = None
         self.children: list[Word] = []

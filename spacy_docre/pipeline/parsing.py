@@ -1,18 +1,18 @@
 """Gives the rules their trees: from the doc's own parse, or by running its parser again."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 from spacy.language import Language
-from spacy.tokens import Doc, Span, Token
+from spacy.tokens import Doc, Token
 
 from ..annotations.objects import span_at
 from ..annotations.pieces import Piece
 from ..errors import DocreError
 from ..features.words import Offsets
 from ..grammar.languages import grammar_of
-from ..grammar.tree import Word
+from ..grammar.tree import UNPARSED, Word
 
 _INVISIBLE = r"\s\x00-\x1f\x7f-\x9f\xad\u200b-\u200f\u2028-\u202f\u2060-\u2064\ufeff"
 _BLANK = re.compile(f"[{_INVISIBLE}]")
@@ -64,45 +64,43 @@ class Parser:
         return found
 
     def trees(self, passages: Sequence[Passage]) -> list[list[Word]]:
-        """The words of each passage, with offsets into its text. Only new text is parsed."""
+        """The words of each passage, with offsets into its text."""
         texts = [self.grammar.standard(_BLANK.sub(" ", passage.text)) for passage in passages]
-        spans = [self._parsed_span(*pair) for pair in zip(passages, texts, strict=True)]
-        fresh = self._parse([text for text, span in zip(texts, spans, strict=True) if span is None])
-        trees = []
-        for passage, span in zip(passages, spans, strict=True):
-            if span is None:
-                tokens, starts = next(fresh)
-                words = _words_of(tokens, starts)
-            else:
-                words = _words_of(span, [token.idx - span.start_char for token in span])
+        if self.grammar.tokenize is not None:
+            return self.parse(texts)
+        known = [_own_tree(*pair) for pair in zip(passages, texts, strict=True)]
+        fresh = iter(self.parse([t for t, words in zip(texts, known, strict=True) if not words]))
+        trees = [words or next(fresh) for words in known]
+        for words, passage in zip(trees, passages, strict=True):
             _mark_names(words, passage)
-            trees.append(words)
         return trees
 
-    @staticmethod
-    def _parsed_span(passage: Passage, standard_text: str) -> Span | None:
-        """The doc's own tokens, if they are this very text as the parser likes it."""
-        if list(passage.pieces) != [passage.sent] or standard_text != passage.text:
-            return None
-        span = span_at(passage.doc, passage.sent)
-        exact = (span.start_char, span.end_char) == passage.sent
-        return span if exact and not any(token.is_space for token in span) else None
-
-    def _parse(self, texts: list[str]) -> Iterator[tuple[Doc, list[int]]]:
+    def parse(self, texts: Sequence[str]) -> list[list[Word]]:
+        """Parse each text as one sentence."""
         if not texts:
-            return iter(())
-        tokenized = [self._tokenize(text) for text in texts]
-        docs: Iterable[Doc] = [doc for doc, _ in tokenized]
+            return []
+        trees = [(self.grammar.tokenize or self._tokenize)(text) for text in texts]
+        shown = [[word for word in words if word.tag != UNPARSED] for words in trees]
+        docs: Iterable[Doc] = map(self._doc_of, shown, texts)
         for component in self._parsing_components():
             docs = component.pipe(docs, batch_size=_BATCH_SIZE)
-        return zip(docs, [starts for _, starts in tokenized], strict=True)
+        for words, doc in zip(shown, docs, strict=True):
+            _copy_parse(list(doc), words)
+            if self.grammar.retag is not None:
+                self.grammar.retag(words)
+        return trees
 
-    def _tokenize(self, text: str) -> tuple[Doc, list[int]]:
-        """One sentence with no white-space tokens, and where its tokens start in the text."""
-        tokens = [token for token in self.nlp.make_doc(text) if not token.is_space]
-        words = [token.text for token in tokens]
-        doc = Doc(self.nlp.vocab, words, sent_starts=[i == 0 for i in range(len(words))])
-        return doc, [token.idx for token in tokens]
+    def _tokenize(self, text: str) -> list[Word]:
+        tokens = (token for token in self.nlp.make_doc(text) if not token.is_space)
+        return [Word(i, token.text, token.idx) for i, token in enumerate(tokens)]
+
+    def _doc_of(self, words: list[Word], text: str) -> Doc:
+        return Doc(
+            self.nlp.vocab,
+            [text[word.start : word.end] for word in words],
+            spaces=[text.startswith(" ", word.end) for word in words],
+            sent_starts=[i == 0 for i in range(len(words))],
+        )
 
     def _parsing_components(self) -> list[Any]:
         assigned = {
@@ -116,18 +114,26 @@ class Parser:
         return [pipe for name, pipe in self.nlp.components if assigned[name]]
 
 
-def _words_of(tokens: Iterable[Token], starts: list[int]) -> list[Word]:
-    listed = list(tokens)
-    words = [
-        Word(i, token.text, start, token.tag_, token.dep_)
-        for i, (token, start) in enumerate(zip(listed, starts, strict=True))
-    ]
-    for token, word in zip(listed, words, strict=True):
-        head = token.head.i - listed[0].i
-        if head != word.i and 0 <= head < len(words):
+def _own_tree(passage: Passage, standard_text: str) -> list[Word]:
+    """The doc's own parse, if it is of this very text with no stray white space. Else nothing."""
+    if list(passage.pieces) != [passage.sent] or standard_text != passage.text:
+        return []
+    span = span_at(passage.doc, passage.sent)
+    tokens = list(span)
+    if (span.start_char, span.end_char) != passage.sent or any(t.is_space for t in tokens):
+        return []
+    words = [Word(i, token.text, token.idx - span.start_char) for i, token in enumerate(tokens)]
+    _copy_parse(tokens, words)
+    return words
+
+
+def _copy_parse(tokens: Sequence[Token], words: Sequence[Word]) -> None:
+    for i, (token, word) in enumerate(zip(tokens, words, strict=True)):
+        word.tag, word.dep = word.tag or token.tag_, token.dep_
+        head = token.head.i - tokens[0].i
+        if head != i and 0 <= head < len(words):
             word.head = words[head]
             words[head].children.append(word)
-    return words
 
 
 def _mark_names(words: list[Word], passage: Passage) -> None:
