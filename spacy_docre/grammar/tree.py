@@ -16,13 +16,27 @@ class Word:
 
     text: In lower case, and for Chinese in simplified script.
     name: A number that the words of one named entity share, or 0.
+    is_inserted: Whether the simplifier added it.
     """
 
-    __slots__ = ("children", "dep", "end", "head", "i", "is_title", "name", "start", "tag", "text")
+    __slots__ = (
+        "children",
+        "dep",
+        "end",
+        "head",
+        "i",
+        "is_inserted",
+        "is_title",
+        "name",
+        "start",
+        "tag",
+        "text",
+    )
 
     def __init__(self, i: int, text: str, start: int, tag: str = "", dep: str = "") -> None:
         self.i, self.text, self.tag, self.dep, self.name = i, text.lower(), tag, dep, 0
         self.start, self.end, self.is_title = start, start + len(text), text[0].isupper()
+        self.is_inserted = False
         self.head: Word | None = None
         self.children: list[Word] = []
 

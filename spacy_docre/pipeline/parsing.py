@@ -19,6 +19,7 @@ _BLANK = re.compile(f"[{_INVISIBLE}]")
 _VISIBLE_STRETCH = re.compile(f"[^{_INVISIBLE}](?:.*[^{_INVISIBLE}])?", re.DOTALL)
 _PARSING = frozenset({"doc.tensor", "doc._.trf_data", "token.tag", "token.dep"})
 _BATCH_SIZE = 256
+_INSERTED = -1
 
 
 class Passage(NamedTuple):
@@ -72,7 +73,7 @@ class Parser:
         fresh = iter(self.parse([t for t, words in zip(texts, known, strict=True) if not words]))
         trees = [words or next(fresh) for words in known]
         for words, passage in zip(trees, passages, strict=True):
-            _mark_names(words, passage)
+            _mark_origins(words, passage)
         return trees
 
     def parse(self, texts: Sequence[str]) -> list[list[Word]]:
@@ -136,12 +137,12 @@ def _copy_parse(tokens: Sequence[Token], words: Sequence[Word]) -> None:
             words[head].children.append(word)
 
 
-def _mark_names(words: list[Word], passage: Passage) -> None:
-    """Carry the doc's named entities over to the words, so that no rule cuts one."""
+def _mark_origins(words: list[Word], passage: Passage) -> None:
+    """Mark inserted words, and carry the doc's named entities over so that no rule cuts one."""
     names: list[int] = []
     for piece in passage.pieces:
         if isinstance(piece, str):
-            names += [0] * len(piece)
+            names += [_INSERTED] * len(piece)
             continue
         marks, name = [0] * (piece[1] - piece[0]), 0
         for token in span_at(passage.doc, piece):
@@ -150,4 +151,5 @@ def _mark_names(words: list[Word], passage: Passage) -> None:
             marks[max(token.idx - piece[0], 0)] = name
         names += marks
     for word in words:
-        word.name = names[word.start]
+        word.is_inserted = names[word.start] == _INSERTED
+        word.name = max(names[word.start], 0)

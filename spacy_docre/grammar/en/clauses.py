@@ -88,14 +88,11 @@ class _Splitter:
         # What follows "she said that" may be hers too, however the parser has attached it.
         if any(self._reports(verb) for verb in verbs[:-1]):
             return
-        if any(
-            not self._has_complement(verb)
-            and verb.kid("cc")
-            and verb.i + 2 == following.i
-            and following.kid("dobj")
-            for verb, following in zip(verbs, verbs[1:])
-        ):
-            self._share_complements(plan, verbs)
+        second = verbs[1]
+        if first.tag == second.tag and not first.kid("auxpass") and not self._has_complement(first):
+            # "Wrote and directed the film": the first verb has the second one's object.
+            if first.i + 2 == second.i:
+                plan.tail = [*plan.tail, *map(_Noun, second.kids("dobj"))]
         conditions = [_Noun(word) for word in first.children if syntax.is_condition(word)]
         fronted = [part for part in conditions if part.head.i < first.i]
         hedges = [w for w in first.kids("advmod") if w.text in lexicon.HEDGES]
@@ -135,11 +132,6 @@ class _Splitter:
     def _has_complement(verb: Word) -> bool:
         return any(c.i > verb.i and c.dep not in ("cc", "conj", "punct") for c in verb.children)
 
-    def _share_complements(self, plan: _Plan, verbs: list[Word]) -> None:
-        """ "Wrote and directed the film": the first verb has the second one's object."""
-        if not self._has_complement(verbs[0]) and (shared := verbs[1].kid("dobj")):
-            plan.tail = [*plan.tail, _Noun(shared)]
-
     @staticmethod
     def _helpers_of(plan: _Plan) -> list[Item]:
         inserted: list[Item] = [p for p in plan.lead if isinstance(p, str) and p in lexicon.BE]
@@ -174,7 +166,7 @@ class _Splitter:
                     self.cut.add(marker)
                     self._detach(_Plan(child))
             elif self._is_free_participle(child) and (subject := self._subject_of(plan)):
-                if child.tag == "VBN" or child.i < verb.i:
+                if child.i < verb.i or child.text not in lexicon.RESULT_PARTICIPLES:
                     copula = self._copula(verb.kid(*SUBJECTS), child)
                     self._detach(_Plan(child, [*subject, copula]))
 
@@ -188,7 +180,7 @@ class _Splitter:
             and word.text not in ("given", "compared", "based", "considering", "including")
             and self._has_complement(word)
             and syntax.is_plain(word.head)
-            and (word.i < word.head.i or self._follows_comma(word))
+            and (word.i < word.head.i or syntax.follows_comma(word, self.words))
         )
 
     def _split_modifiers(self, plan: _Plan) -> None:
@@ -205,7 +197,11 @@ class _Splitter:
                     continue
                 if child.dep in _NOUN_MODIFIERS and self._split_modifier(word, child, exists):
                     continue
-                unreal = child.dep in ("advcl", "xcomp", "relcl", "acl") or child.text == "without"
+                unreal = (
+                    syntax.is_condition(child)
+                    or syntax.is_purpose(child)
+                    or child.text == "without"
+                )
                 stack.append((child, exists and not unreal))
 
     def _split_modifier(self, noun: Word, modifier: Word, exists: bool) -> bool:
@@ -218,7 +214,7 @@ class _Splitter:
         words = {word.text for word in [noun, *noun.kids("det", "amod", "predet", "advmod")]}
         if words & lexicon.NEGATIONS:
             return False
-        if not (is_name(noun) or self._follows_comma(modifier)):
+        if not (is_name(noun) or syntax.follows_comma(modifier, self.words)):
             # It picks out which one is meant. That is a fact only of a particular thing.
             is_subject = noun.dep in SUBJECTS
             if not exists or words & lexicon.QUANTIFIERS or (is_subject and "the" not in words):
@@ -270,13 +266,15 @@ class _Splitter:
         return plan
 
     def _split_appositive(self, noun: Word, other: Word) -> bool:
-        if not is_noun(other) or (other.name and other.name == noun.name):
+        if any(word.i < other.i for word in noun.kids("conj")):
+            return False  # It describes the whole list.
+        if not (is_noun(other) or other.text == "one") or (other.name and other.name == noun.name):
             return False
-        if is_name(noun) == is_name(other) and not other.kid("det", "poss"):
+        if is_name(noun) == is_name(other) and not other.kid("det", "poss", "prep"):
             return False  # "Paris, France", or a list that the parser has misread.
-        if noun.dep in ("conj", "appos") and other.kid("conj", "appos"):
+        if other.kid("conj", "appos") and (noun.dep in ("conj", "appos") or not is_name(noun)):
             return False
-        if not self._follows_comma(other) or any(
+        if not syntax.follows_comma(other, self.words) or any(
             w.text in lexicon.NEGATIONS for w in other.children
         ):
             return False
@@ -300,16 +298,13 @@ class _Splitter:
         self.cut.update(title)
         self.titles.append([*rest, "is", *title])
 
-    def _follows_comma(self, word: Word) -> bool:
-        first = word.subtree()[0]
-        marks = (",", "--", "\u2014", "\u2013")
-        return first.text in marks or (first.i > 0 and self.words[first.i - 1].text in marks)
-
     def _copula(self, subject: Word | None, participle: Word | None) -> str:
         plural = subject is not None and (
             subject.tag in ("NNS", "NNPS") or subject.text in ("they", "we", "you")
         )
-        past = is_past_event(participle, self.plans[0].head)
+        past = participle is not None and (
+            participle.text in lexicon.ORIGINS or syntax.is_past(self.plans[0].head)
+        )
         return ("were" if plural else "was") if past else ("are" if plural else "is")
 
     def _left_under(self, head: Word, whole: bool = True) -> list[Word]:
@@ -344,7 +339,3 @@ class _Splitter:
             body = trimmed(body[1:])
         place = body.index(plan.after) + 1 if plan.after in body else len(body)
         return [*spell(plan.lead), *body[:place], *spell(plan.tail), *body[place:]]
-
-
-def is_past_event(participle: Word | None, main_verb: Word) -> bool:
-    return syntax.is_past(main_verb) or (participle is not None and participle.text == "born")

@@ -32,7 +32,6 @@ CONDITIONS = word_set(
     """if unless provided providing assuming supposing suppose whether lest once whenever
     wherever should had were according depending barring"""
 )
-CONDITION_PHRASES = word_set("case event condition long")
 # A clause after one of these is stated as true, and stands as well alone.
 CONTRASTS = word_set("although though whereas while whilst")
 # A clause after one of these is true if its main clause is a plain statement.
@@ -58,12 +57,21 @@ REPORTING_VERBS = _verb_forms(
     dispute refute reject pretend dream wish propose reckon guess indicate caution""",
     "said told thought felt wrote written dreamt",
 )
+# What holds of part of the object of such a verb need not hold of the rest.
+AVERTING_VERBS = _verb_forms(
+    """deny refuse fail lack avoid prevent ban forbid prohibit oppose reject stop bar exclude hate
+    dislike restrict limit""",
+    "forbade forbidden",
+)
+# As participles they tell what a whole event brought about, not what its subject did.
+RESULT_PARTICIPLES = word_set(
+    "leading resulting causing making leaving prompting forcing allowing giving bringing meaning"
+)
 # What is said of the object of such a verb need not be so.
-WISHING_VERBS = _verb_forms(
+WISHING_VERBS = AVERTING_VERBS | _verb_forms(
     """want need seek look hope wish plan propose require demand request prefer imagine dream
-    expect promise intend try attempt deny refuse fail lack avoid prevent ban forbid prohibit
-    oppose reject consider suggest recommend call ask""",
-    "sought forbade forbidden",
+    expect promise intend try attempt consider suggest recommend call ask""",
+    "sought",
 )
 # Their subjects or objects act as a group.
 COLLECTIVE_VERBS = _verb_forms(
@@ -73,6 +81,24 @@ COLLECTIVE_VERBS = _verb_forms(
 )
 COLLECTIVE_WORDS = word_set(
     "together jointly respectively between among amongst each other combined versus"
+)
+ORIGINS = word_set("born founded formed established built created written published released")
+TIME_NOUNS = word_set(
+    """january february march april may june july august september october november december monday
+    tuesday wednesday thursday friday saturday sunday yesterday today tomorrow morning evening
+    night day week month year century"""
+)
+PREPOSITIONAL_NOUNS = word_set(
+    """honor honour respect regard addition front spite terms favor favour behalf place charge
+    search response relation order part means way support exchange return memory light view"""
+)
+# After a preposition they only link sentences: "in addition", "of course".
+LINKING_NOUNS = word_set(
+    "addition fact course example instance turn contrast result particular short"
+)
+# "The trouble is that A" states A, which "the claim is that A" does not.
+FACT_NOUNS = word_set(
+    "fact truth problem trouble difference reason result point advantage disadvantage consequence"
 )
 TITLES = word_set(
     """president king queen prince princess emperor senator congressman congresswoman governor

@@ -127,6 +127,25 @@ def is_run_on(clause: Word, words: Sequence[Word]) -> bool:
     return complete and verb.text not in lexicon.REPORTING_VERBS and marker_of(clause) is None
 
 
+def is_purpose(word: Word) -> bool:
+    is_infinitive = any(aux.text == "to" for aux in word.kids("aux"))
+    return word.dep == "advcl" and is_infinitive and not word.kid(*SUBJECTS)
+
+
+def is_result(clause: Word) -> bool:
+    """The clause after "so far away that"."""
+    if clause.dep not in ("ccomp", "advcl") or clause.head is None or is_verb(clause.head):
+        return False
+    degrees = (w.text for child in clause.head.kids("advmod") for w in [child, *child.children])
+    return "so" in degrees and any(mark.text == "that" for mark in clause.kids("mark"))
+
+
+def follows_comma(head: Word, words: Sequence[Word]) -> bool:
+    first = head.subtree()[0]
+    marks = (",", "--", "\u2014", "\u2013")
+    return first.text in marks or (first.i > 0 and words[first.i - 1].text in marks)
+
+
 def trimmed(words: Sequence[Word]) -> list[Word]:
     """Without loose punctuation and conjunctions at the ends. A closing mark keeps its partner."""
     start, end = 0, len(words)
