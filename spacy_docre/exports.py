@@ -1,6 +1,7 @@
 """Writes results in the format that a name's suffix asks for."""
 
 import importlib
+import shutil
 import tempfile
 from collections.abc import Callable, Iterable
 from pathlib import Path
@@ -51,9 +52,16 @@ class Export:
             self._writer(results, draft)
             if target.is_dir():
                 for file in draft.iterdir():
-                    file.replace(target / file.name)
+                    _replace(file, target / file.name)
             else:
-                draft.replace(target)
+                _replace(draft, target)
+
+
+def _replace(draft: Path, target: Path) -> None:
+    if target.exists():
+        # An output that was private stays so.
+        shutil.copymode(target, draft)
+    draft.replace(target)
 
 
 def optional_module(name: str, purpose: str) -> ModuleType:

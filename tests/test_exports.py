@@ -217,7 +217,9 @@ def test_the_command_writes_each_format_and_never_overwrites_unasked(cli, tmp_pa
     command = "extract", tmp_path / "story.txt", "-o", output
     assert cli(*command)[0] == 0
     assert "--overwrite" in cli(*command)[2]
+    output.chmod(0o700)
     assert cli(*command, "--overwrite")[0] == 0
+    assert output.stat().st_mode & 0o777 == 0o700
     assert list(output.parent.iterdir()) == [output]
     if suffix in (".jsonl", ".spacy"):
         assert "Lagos" in set(to_dataframe(output)["tail"])

@@ -69,7 +69,7 @@ def extract(
         if resume:
             # The earlier run may have written into a folder that it reads.
             own = {output.resolve(), journal_path(output).resolve()}
-            files = [file for file in files if file in paths or file.resolve() not in own]
+            files = [file for file in files if file.resolve() not in own or file in paths]
         export = _checked_export(output, files, overwrite, resume)
     if on_ray := ray or ray_address is not None:
         import_ray(ray_address)

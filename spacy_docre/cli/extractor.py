@@ -15,7 +15,8 @@ from ..formats.doc_bins import unpack_doc
 from ..formats.json_lines import json_line
 from ..formats.result_files import result_for
 from ..formats.texts import Document
-from .pipelines import base_pipeline, blank_pipeline, ensure_component, find_component
+from ..scoring.attempts import find_component
+from .pipelines import base_pipeline, blank_pipeline, ensure_component
 
 Outcome = bytes | DocreError
 """A document's line of JSON, or why it has none."""

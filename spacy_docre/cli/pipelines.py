@@ -7,6 +7,7 @@ from spacy.language import Language
 
 from ..errors import DocreError
 from ..grammar.languages import grammar_of
+from ..scoring.attempts import find_component
 
 
 def blank_pipeline(lang: str) -> Language:
@@ -26,11 +27,6 @@ def load_pipeline(name: str) -> Language:
             f"{name!r} is neither a pipeline's folder nor an installed pipeline. Check the path, "
             "or install it."
         ) from error
-
-
-def find_component(nlp: Language, factory: str) -> Any:
-    found = (pipe for name, pipe in nlp.pipeline if nlp.get_pipe_meta(name).factory == factory)
-    return next(found, None)
 
 
 def ensure_component(nlp: Language, factory: str) -> Any:

@@ -188,7 +188,7 @@ class App {
         { spans: fact.evidence, className: "evidence" },
         { spans: predicate, className: "predicate" },
         this.markOf(fact.head, head),
-        this.markOf(fact.tail, tail),
+        this.markOf(fact.tail, tail, "--c1"),
       ];
     });
   }
@@ -199,8 +199,9 @@ class App {
     return [this.markOf(node, entities.flatMap(spansOfEntity).concat(phrases))];
   }
 
-  markOf(node, spans) {
-    return { spans, className: "lit", color: this.corpus.nodes.get(node).color };
+  markOf(node, spans, colorIfUntyped = "--c0") {
+    const { type, color } = this.corpus.nodes.get(node);
+    return { spans, className: "lit", color: type ? color : colorIfUntyped };
   }
 }
 

@@ -3,9 +3,10 @@
 const MAX_NODES = 400;
 const MAX_EDGES = 1500;
 const NODE_FONT = 12;
-const EDGE_FONT = 10.5;
+const EDGE_FONT = 11;
 const MAX_LABEL_WIDTH = 170;
 const MAX_FIT_ZOOM = 1.5;
+const BEND = 36;
 const FAR_ZOOM = 0.3;
 
 const pairOf = (statement) => `${statement.head.id}-${statement.tail.id}`;
@@ -32,7 +33,8 @@ class GraphPanel {
       this.panel.style.cursor = over ? "pointer" : "";
       this.panel.title = over ? (labels ?? target.data("node").name) : "";
     });
-    cy.on("viewport dragfree", debounced(() => this.relabel(), 80));
+    cy.on("dragfree", () => this.relabel());
+    cy.on("zoom", debounced(() => cy.zoom() === this.labelledZoom || this.relabel(), 80));
     new ResizeObserver(debounced(() => this.fit(), 80)).observe(this.panel);
     byId("fit").onclick = () => this.fit();
     byId("arrange").onclick = () => {
@@ -43,7 +45,10 @@ class GraphPanel {
     byId("zoom-out").onclick = () => this.zoomBy(1 / 1.4);
   }
 
-  /** Nodes stay where they are while a filter only hides some, unless `fresh` is set. */
+  /**
+   * Nodes stay where they are while a filter only hides some, unless `fresh` is set.
+   * The `select` that must follow gives them their look.
+   */
   show(statements, { fresh = false, pinned = [] } = {}) {
     const { cy } = this;
     this.statements = statements;
@@ -66,7 +71,6 @@ class GraphPanel {
       `Showing ${number(drawn.length)} of ${counted(statements.length, "fact")}, ` +
       "around the best-connected entities. Search or filter to see others.";
     if (fresh) this.fit();
-    else this.relabel();
   }
 
   build(pairs) {
@@ -102,7 +106,13 @@ class GraphPanel {
       const view = cy.extent();
       const outside = x1 < view.x1 || y1 < view.y1 || x1 + w > view.x2 || y1 + h > view.y2;
       const tiny = Math.max(w, h) * cy.zoom() < 90;
-      if (outside || tiny) this.fit(lit.nodes(), Math.max(cy.zoom(), 1));
+      if (outside || tiny) {
+        this.fit(lit.nodes(), Math.max(cy.zoom(), 1));
+        this.movedToSelection = true;
+      }
+    } else if (this.movedToSelection) {
+      this.movedToSelection = false;
+      this.fit();
     }
     this.relabel();
   }
@@ -116,12 +126,11 @@ class GraphPanel {
     cy.resize();
     if (nodes.empty() || !this.panel.offsetWidth) return;
     const { x1, y1, w, h } = extentOf(nodes);
-    const room = Math.min((cy.width() - 150) / (w || 1), (cy.height() - 110) / (h || 1));
+    const room = Math.min((cy.width() - MAX_LABEL_WIDTH) / (w || 1), (cy.height() - 110) / (h || 1));
     const zoom = Math.max(cy.minZoom(), Math.min(maxZoom, room));
     const x = cy.width() / 2 - zoom * (x1 + w / 2);
     const y = cy.height() / 2 - zoom * (y1 + h / 2) - 10;
     cy.viewport({ zoom, pan: { x, y } });
-    this.relabel();
   }
 
   zoomBy(factor) {
@@ -133,7 +142,7 @@ class GraphPanel {
   /** Gives labels to what is lit, then to hubs, then to edges, wherever there is room. */
   relabel() {
     const { cy } = this;
-    const zoom = cy.zoom();
+    const zoom = (this.labelledZoom = cy.zoom());
     const taken = [];
     const claim = (boxes, force) => {
       const free = force || !boxes.some((box) => taken.some((other) => overlap(box, other)));
@@ -161,27 +170,27 @@ class GraphPanel {
       const [from, to] = [edge.source(), edge.target()].map((node) => node.renderedPosition());
       const length = Math.hypot(to.x - from.x, to.y - from.y);
       const forced = few && edge.hasClass("lit");
-      const room = Math.min(forced ? Math.max(length - 30, 90) : length - 55, MAX_LABEL_WIDTH);
+      const room = forced ? Math.max(length - 70, 80) : length - 55;
       const more = statements.length > 1 ? ` +${statements.length - 1}` : "";
       const text = room > 35 ? shortened(best.label, EDGE_FONT, room) + more : "";
-      const middle = text && edge.renderedMidpoint();
+      const middle = text && middleOf(edge, from, to);
       const boxes = middle && boxesAlong(middle, from, to, widthOf(text, EDGE_FONT));
       edge.data("text", boxes && claim(boxes, forced) ? text : "");
     };
 
     const shrink = Math.min(1, 0.35 + zoom);
-    nodes.forEach((node) => {
-      node.data("size", shrink * Math.min(30, 7 + 3.5 * Math.sqrt(node.degree())));
-    });
-    cy.style(graphStyle(zoom, shrink));
     cy.batch(() => {
+      nodes.forEach((node) => {
+        node.data("size", shrink * Math.min(30, 7 + 3.5 * Math.sqrt(node.degree())));
+      });
       shown.data("text", "");
       const bright = nodes.not(".dim");
       if (!air) bright.forEach((node) => void claim([boxAround(node)], true));
       bright.forEach(labelNode);
-      shown.edges().not(".dim").forEach(labelEdge);
+      shown.edges(air ? ".lit" : undefined).not(".dim").forEach(labelEdge);
       nodes.filter(".dim").forEach(labelNode);
     });
+    cy.style(graphStyle(zoom, shrink));
   }
 }
 
@@ -210,6 +219,14 @@ function shortened(text, size, width) {
   const characters = Array.from(text);
   const length = Math.floor((characters.length * (width - size)) / full);
   return `${characters.slice(0, length).join("").trimEnd()}…`;
+}
+
+/** Two edges between the same nodes bend apart, which leaves room for both labels. */
+function middleOf(edge, from, to) {
+  const [dx, dy] = [to.x - from.x, to.y - from.y];
+  const bends = edge.parallelEdges().not(".hidden").length > 1;
+  const bend = bends ? (edge.cy().zoom() * BEND) / 4 / Math.hypot(dx, dy) : 0;
+  return { x: from.x + dx / 2 - dy * bend, y: from.y + dy / 2 + dx * bend };
 }
 
 function boxAround(node) {
@@ -262,7 +279,7 @@ function graphStyle(zoom, shrink) {
       ...label,
       width: (1.2 * shrink) / zoom,
       "curve-style": "bezier",
-      "control-point-step-size": 36,
+      "control-point-step-size": BEND,
       "line-color": color("--edge"),
       "target-arrow-color": color("--edge"),
       "target-arrow-shape": "triangle",
@@ -280,7 +297,7 @@ function graphStyle(zoom, shrink) {
       "z-index": 3,
     },
     "node.lit": { "font-weight": "bold", "z-index": 3 },
-    ".dim": { opacity: 0.35 },
+    ".dim": { opacity: 0.42 },
     ".hidden": { display: "none" },
   };
   return Object.entries(rules).map(([selector, style]) => ({ selector, style }));

@@ -29,7 +29,8 @@ class TextPanel {
     this.panel.lang = doc.lang;
     fill(this.panel, this.parts);
     this.panel.scrollTop = 0;
-    Object.assign(byId("text-title"), { textContent: doc.id, title: doc.id });
+    const title = /^\d+$/.test(doc.id) ? `Document ${doc.id}` : doc.id;
+    Object.assign(byId("text-title"), { textContent: title, title });
     const nodes = entities.map((entity) => this.corpus.nodes.get(entity.node));
     const types = new Map(nodes.filter((node) => node.type).map((node) => [node.type, node.color]));
     fill(byId("legend"), [...types].map(([type, color]) => dot(color, type)));
