@@ -21,7 +21,7 @@ _DEATHS_WHILE_LOADING = 3
 def import_ray(address: str | None) -> Any:
     """Ray reads these settings when it is imported, and its processes inherit them."""
     os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
-    # Its core would otherwise write to standard output, between the results.
+    # Its core would otherwise log an error about actor restarts, which does not apply here.
     os.environ.setdefault("RAY_BACKEND_LOG_LEVEL", "fatal")
     if address is None:
         # Whatever its name says, this makes Ray listen on the loopback address alone, on Linux too.

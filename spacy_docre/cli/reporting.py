@@ -63,4 +63,4 @@ def with_progress(
                 if share is not None:
                     bar.update(task, total=1, completed=share)
                 rate = count / max(now - start, _SECONDS_BETWEEN_FRAMES)
-                bar.update(task, description=f"{count:,} documents, {rate:,.0f}/s", refresh=True)
+                bar.update(task, description=f"documents: {count:,} ({rate:,.0f}/s)", refresh=True)

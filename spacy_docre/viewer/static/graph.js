@@ -172,10 +172,11 @@ class GraphPanel {
       const forced = few && edge.hasClass("lit");
       const room = forced ? Math.max(length - 70, 80) : length - 55;
       const more = statements.length > 1 ? ` +${statements.length - 1}` : "";
-      const text = room > 35 ? shortened(best.label, EDGE_FONT, room) + more : "";
-      const middle = text && middleOf(edge, from, to);
-      const boxes = middle && boxesAlong(middle, from, to, widthOf(text, EDGE_FONT));
-      edge.data("text", boxes && claim(boxes, forced) ? text : "");
+      const fits = (text) =>
+        claim(boxesAlong(middleOf(edge, from, to), from, to, widthOf(text, EDGE_FONT)), forced);
+      const widths = [room, 0.6 * room].filter((width) => width > 40);
+      const texts = widths.map((width) => shortened(best.label, EDGE_FONT, width) + more);
+      edge.data("text", texts.find(fits) ?? "");
     };
 
     const shrink = Math.min(1, 0.35 + zoom);
@@ -226,7 +227,7 @@ function middleOf(edge, from, to) {
   const [dx, dy] = [to.x - from.x, to.y - from.y];
   const bends = edge.parallelEdges().not(".hidden").length > 1;
   const bend = bends ? (edge.cy().zoom() * BEND) / 4 / Math.hypot(dx, dy) : 0;
-  return { x: from.x + dx / 2 - dy * bend, y: from.y + dy / 2 + dx * bend };
+  return { x: from.x + dx / 2 + dy * bend, y: from.y + dy / 2 - dx * bend };
 }
 
 function boxAround(node) {
