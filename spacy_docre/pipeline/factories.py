@@ -5,9 +5,11 @@ each factory imports its component when it is called.
 """
 
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 from spacy.language import Language
+from spacy.util import registry
 from thinc.api import Model
 
 
@@ -94,16 +96,47 @@ def make_doc_graph(nlp: Language, name: str, attribute: str, entities_attribute:
     requires=["token.tag", "token.dep"],
     assigns=["doc._.clauses"],
     default_config={"model": None, "attribute": "clauses", "max_sentence_length": 2000},
-    default_score_weights={"clause_f": 1.0, "clause_p": 0.0, "clause_r": 0.0},
+    default_score_weights={
+        "clause_f": 1.0,
+        "clause_p": 0.0,
+        "clause_r": 0.0,
+        "sari": 0.0,
+        "bleu": 0.0,
+    },
 )
 def make_sentence_simplifier(
     nlp: Language, name: str, model: Model | None, attribute: str, max_sentence_length: int
 ) -> Any:
+    settings: dict[str, Any] = {"attribute": attribute, "max_sentence_length": max_sentence_length}
+    if model is not None:
+        from .neural_simplifier import NeuralSimplifier
+
+        return NeuralSimplifier(nlp, name, model, **settings)
     from .simplifier import SentenceSimplifier
 
-    return SentenceSimplifier(
-        nlp, name, attribute=attribute, max_sentence_length=max_sentence_length
-    )
+    return SentenceSimplifier(nlp, name, **settings)
+
+
+@registry.architectures("spacy_docre.Rewriter.v1")
+def make_rewriter(
+    network: str = "unilm",
+    name: str = "google-bert/bert-base-chinese",
+    width: int = 256,
+    learn_rate_scale: float = 1.0,
+    max_length: int = 128,
+    beam_size: int = 5,
+) -> Model:
+    """A network for `sentence_simplifier`. docs/open-triples.md explains the settings."""
+    from ..ml.rewriter import build_rewriter
+
+    return build_rewriter(network, name, width, learn_rate_scale, max_length, beam_size)
+
+
+@registry.readers("spacy_docre.ClauseCorpus.v1")
+def make_clause_corpus(path: Path | None, limit: int = 0) -> Callable:
+    from ..training.clause_corpus import ClauseCorpus
+
+    return ClauseCorpus(path, limit)
 
 
 @Language.factory(

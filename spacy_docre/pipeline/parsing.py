@@ -64,9 +64,13 @@ class Parser:
                 found.append(Passage(doc, match.group(), [match.span()], match.span()))
         return found
 
+    def standard(self, text: str) -> str:
+        """The text as a model likes it, with every character in its place."""
+        return self.grammar.standard(_BLANK.sub(" ", text))
+
     def trees(self, passages: Sequence[Passage]) -> list[list[Word]]:
         """The words of each passage, with offsets into its text."""
-        texts = [self.grammar.standard(_BLANK.sub(" ", passage.text)) for passage in passages]
+        texts = [self.standard(passage.text) for passage in passages]
         if self.grammar.tokenize is not None:
             return self.parse(texts)
         known = [_own_tree(*pair) for pair in zip(passages, texts, strict=True)]
@@ -113,6 +117,10 @@ class Parser:
         if missing := [name for name, layer in layers.items() if layer not in known]:
             raise self._lacks(missing)
         return [pipe for name, pipe in self.nlp.components if assigned[name]]
+
+
+def is_parsed(doc: Doc) -> bool:
+    return doc.has_annotation("DEP") and doc.has_annotation("TAG")
 
 
 def _own_tree(passage: Passage, standard_text: str) -> list[Word]:

@@ -1,9 +1,11 @@
 """The `sentence_simplifier` component."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from typing import Any
 
 from spacy.language import Language
 from spacy.tokens import Doc
+from spacy.training import Example
 
 from ..annotations.extensions import claim
 from ..annotations.pieces import Piece, traced
@@ -39,6 +41,11 @@ class SentenceSimplifier(BatchedPipe):
                 for pieces in next(rewritten) or [[(0, len(sentence.text))]]
             ]
             write_clauses(doc, clauses, self.attribute)
+
+    def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, float]:
+        from ..scoring.examples import score_examples
+
+        return score_examples(examples, clauses=self.attribute)
 
     def sentences(self, doc: Doc) -> list[Passage]:
         self.parser.check(doc)

@@ -1,9 +1,11 @@
 """The `open_triples` component."""
 
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 from spacy.language import Language
 from spacy.tokens import Doc
+from spacy.training import Example
 
 from ..annotations.extensions import claim
 from ..annotations.pieces import traced
@@ -45,6 +47,11 @@ class OpenTriples(BatchedPipe):
         for doc, part in zip(docs, passages, strict=True):
             parsed = [(passage, next(trees)) for passage in part]
             write_triples(doc, self._triples(doc, parsed), self.attribute)
+
+    def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, float]:
+        from ..scoring.examples import score_examples
+
+        return score_examples(examples, triples=self.attribute)
 
     def _passages(self, doc: Doc) -> list[Passage]:
         self.parser.check(doc)
