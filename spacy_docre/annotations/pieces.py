@@ -12,6 +12,10 @@ def text_of(pieces: Iterable[Piece], source: str) -> str:
     return "".join(p if isinstance(p, str) else source[p[0] : p[1]] for p in pieces)
 
 
+def length_of(piece: Piece) -> int:
+    return len(piece) if isinstance(piece, str) else piece[1] - piece[0]
+
+
 def joined(pieces: Iterable[Piece]) -> list[Piece]:
     """The same text in as few pieces as possible."""
     result: list[Piece] = []
@@ -38,7 +42,7 @@ def traced(pieces: Iterable[Piece], through: Sequence[Piece]) -> list[Piece]:
 def _cut(pieces: Sequence[Piece], start: int, end: int) -> Iterator[Piece]:
     position = 0
     for piece in pieces:
-        length = len(piece) if isinstance(piece, str) else piece[1] - piece[0]
+        length = length_of(piece)
         low, high = max(start - position, 0), min(end - position, length)
         if low < high:
             yield piece[low:high] if isinstance(piece, str) else (piece[0] + low, piece[0] + high)

@@ -1,7 +1,7 @@
 """What differs between the languages that have rules."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 from spacy.tokens import Doc
@@ -17,7 +17,7 @@ from .zh import triples as zh_triples
 from .zh.script import simplified
 
 _CHINESE_SENTENCE = re.compile(
-    r"(?:[^。！？!?\n]|[！？!?](?=[^《》\n]{0,30}》))+[。！？!?]*[”」』）]*"
+    r"(?:[^。！？!?\n]|[！？!?](?=[^《》\n]{0,30}》))+[。！？!?]*[”」』）]*|[。！？!?]+"
 )
 
 
@@ -32,13 +32,22 @@ class Grammar:
     """Gives the spelling that the parser knows, of the same length."""
     split: Callable[[list[Word]], list[list[Item]]]
     extract: Callable[[list[Word]], list[Fact]]
-    tokenize: Callable[[str], list[Word]] | None = None
+    tokenize: Callable[[str, Sequence[int]], list[Word]] | None = None
     """None takes the pipeline's tokens, and with them its named entities and its parse."""
     retag: Callable[[list[Word]], None] | None = None
 
 
 def _marked_sentences(doc: Doc, text: str) -> Iterator[Offsets]:
-    return ((sentence.start_char, sentence.end_char) for sentence in doc.sents)
+    """The doc's own. An odd character can make the parser cut off the first words of one."""
+    start = None
+    for sentence in doc.sents:
+        end = sentence.end_char
+        is_open = sentence[-1].text[0].isalnum() and not any(t.tag_[:1] == "V" for t in sentence)
+        if start is None and is_open and sentence.end < len(doc) and not doc[sentence.end].is_space:
+            start = sentence.start_char
+            continue
+        yield sentence.start_char if start is None else start, end
+        start = None
 
 
 def _punctuated_sentences(doc: Doc, text: str) -> Iterator[Offsets]:

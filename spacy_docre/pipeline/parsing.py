@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from itertools import accumulate, starmap, zip_longest
 from typing import Any, NamedTuple
 
 from spacy.language import Language
 from spacy.tokens import Doc, Token
 
 from ..annotations.objects import span_at
-from ..annotations.pieces import Piece
+from ..annotations.pieces import Piece, length_of
 from ..errors import DocreError
 from ..features.words import Offsets
 from ..grammar.languages import grammar_of
@@ -72,7 +73,8 @@ class Parser:
         """The words of each passage, with offsets into its text."""
         texts = [self.standard(passage.text) for passage in passages]
         if self.grammar.tokenize is not None:
-            return self.parse(texts)
+            seams = [list(accumulate(map(length_of, passage.pieces))) for passage in passages]
+            return self.parse(texts, seams)
         known = [_own_tree(*pair) for pair in zip(passages, texts, strict=True)]
         fresh = iter(self.parse([t for t, words in zip(texts, known, strict=True) if not words]))
         trees = [words or next(fresh) for words in known]
@@ -80,11 +82,15 @@ class Parser:
             _mark_origins(words, passage)
         return trees
 
-    def parse(self, texts: Sequence[str]) -> list[list[Word]]:
-        """Parse each text as one sentence."""
+    def parse(self, texts: Sequence[str], seams: Sequence[list[int]] = ()) -> list[list[Word]]:
+        """Parse each text as one sentence. Its `seams` are places where a word is known to end."""
         if not texts:
             return []
-        trees = [(self.grammar.tokenize or self._tokenize)(text) for text in texts]
+        trees = list(
+            starmap(
+                self.grammar.tokenize or self._tokenize, zip_longest(texts, seams, fillvalue=())
+            )
+        )
         shown = [[word for word in words if word.tag != UNPARSED] for words in trees]
         docs: Iterable[Doc] = map(self._doc_of, shown, texts)
         for component in self._parsing_components():
@@ -95,7 +101,7 @@ class Parser:
                 self.grammar.retag(words)
         return trees
 
-    def _tokenize(self, text: str) -> list[Word]:
+    def _tokenize(self, text: str, seams: Sequence[int]) -> list[Word]:
         tokens = (token for token in self.nlp.make_doc(text) if not token.is_space)
         return [Word(i, token.text, token.idx) for i, token in enumerate(tokens)]
 

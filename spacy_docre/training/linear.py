@@ -24,6 +24,8 @@ def fit(decisions: Sequence[Decision], penalty: float) -> Chooser:
     options = [option for decision in decisions for option in decision.options]
     counts = Counter(feature for option in options for feature in option)
     index = {name: i for i, name in enumerate(n for n, c in counts.items() if c >= _MIN_COUNT)}
+    if not index:
+        return Chooser({})
     rows = [[index[feature] for feature in option if feature in index] for option in options]
     features = torch.tensor([i for row in rows for i in row])
     row_of = torch.repeat_interleave(torch.tensor([len(row) for row in rows]))

@@ -41,7 +41,7 @@ class _Noun:
 
 def split(words: list[Word]) -> list[list[Item]]:
     """The clauses, or none if the sentence is simple already."""
-    if syntax.is_question(words):
+    if syntax.is_question(words) or syntax.closing_attribution(words):
         return []
     return _Splitter(words).clauses()
 
@@ -296,14 +296,18 @@ class _Splitter:
         if any(w.name and w.name == name.name for w in title) or any(w in self.cut for w in title):
             return
         self.cut.update(title)
-        self.titles.append([*rest, "is", *title])
+        is_bare = title[-1].tag == "NN" and not any(word.dep in ("det", "poss") for word in title)
+        article = ["an" if title[0].text[0] in "aeio" else "a"] if is_bare else []
+        self.titles.append([*rest, "is", *article, *title])
 
     def _copula(self, subject: Word | None, participle: Word | None) -> str:
         plural = subject is not None and (
             subject.tag in ("NNS", "NNPS") or subject.text in ("they", "we", "you")
         )
-        past = participle is not None and (
-            participle.text in lexicon.ORIGINS or syntax.is_past(self.plans[0].head)
+        past = (
+            participle is not None
+            and participle.text not in lexicon.STATES
+            and (participle.text in lexicon.ORIGINS or syntax.is_past(self.plans[0].head))
         )
         return ("were" if plural else "was") if past else ("are" if plural else "is")
 

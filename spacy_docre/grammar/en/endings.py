@@ -25,7 +25,7 @@ class Endings:
     def undivided(self, predicate: list[Word], verb: Word, without: list[Word]) -> Ending:
         """One pair for all that follows the verb, where no part of that need hold alone."""
         options = syntax.conjuncts(verb)
-        has_options = len(options) > 1 and syntax.are_alternatives(options)
+        has_options = syntax.are_alternatives(options)
         apart = ("punct", *SUBJECTS, *(() if has_options else ("conj", "cc")))
         parts = [
             child

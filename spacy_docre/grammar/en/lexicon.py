@@ -83,6 +83,7 @@ COLLECTIVE_WORDS = word_set(
     "together jointly respectively between among amongst each other combined versus"
 )
 ORIGINS = word_set("born founded formed established built created written published released")
+STATES = word_set("based located situated headquartered known called named titled owned")
 TIME_NOUNS = word_set(
     """january february march april may june july august september october november december monday
     tuesday wednesday thursday friday saturday sunday yesterday today tomorrow morning evening

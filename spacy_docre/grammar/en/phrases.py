@@ -129,7 +129,8 @@ class Phrases:
         """The verb with its auxiliaries, its particle and the adverbs that belong to it."""
         group = [verb]
         for child in verb.children:
-            if syntax.is_not_only(child) or child in self.brackets:
+            opens_subject = child.text == "either" and subject is not None and child.i < subject.i
+            if opens_subject or syntax.is_not_only(child) or child in self.brackets:
                 continue
             if child.dep in ("neg", "prt", *AUXILIARIES):
                 group += child.subtree()

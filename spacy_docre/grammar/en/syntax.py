@@ -74,6 +74,8 @@ def marker_of(clause: Word) -> Word | None:
 
 def is_condition(word: Word) -> bool:
     """Whether this dependent of a verb says when, or on whose word, the verb holds."""
+    if word.text in ("provided", "providing", "assuming", "supposing") and word.kid("ccomp"):
+        return word.head is not None and word.dep != "conj" and not word.kid(*SUBJECTS)
     if word.dep == "prep":
         noun = word.kid("pobj")
         if noun and word.text in ("in", "on") and noun.text in ("case", "event", "condition"):
@@ -144,6 +146,16 @@ def follows_comma(head: Word, words: Sequence[Word]) -> bool:
     first = head.subtree()[0]
     marks = (",", "--", "\u2014", "\u2013")
     return first.text in marks or (first.i > 0 and words[first.i - 1].text in marks)
+
+
+def closing_attribution(words: Sequence[Word]) -> int | None:
+    """The place of the comma in "A, Mira claims", where the parser has missed the verb."""
+    body = trimmed(words)
+    if len(body) < 4 or body[-1].head is None or body[-1].text not in lexicon.REPORTING_VERBS:
+        return None
+    if not body[-1].text.endswith(("s", "d")) or not (is_name(body[-2]) or body[-2].tag == "PRP"):
+        return None
+    return next((word.i for word in reversed(body[-5:-2]) if word.text == ","), None)
 
 
 def trimmed(words: Sequence[Word]) -> list[Word]:

@@ -7,14 +7,19 @@ from . import lexicon, syntax
 from .endings import Ending, Endings
 from .lexicon import AUXILIARIES, SUBJECTS
 from .phrases import Phrases, distributes
-from .syntax import is_verb, trimmed
+from .syntax import is_name, is_verb, trimmed
 
 _MAX_PAIRS = 200
 """Two lists multiply. Past this many triples from one verb, its subject stays whole."""
 
 
 def extract(words: list[Word]) -> list[Fact]:
-    return [] if syntax.is_question(words) else list(_Reader(words).facts())
+    if syntax.is_question(words):
+        return []
+    if comma := syntax.closing_attribution(words):
+        *speaker, verb = trimmed(words[comma:])
+        return [Fact(speaker, [verb], trimmed(words[:comma]))]
+    return list(_Reader(words).facts())
 
 
 class _Reader:
@@ -75,6 +80,10 @@ class _Reader:
         )
         measures = any(word.tag == "CD" for part in verb.kids("dobj") for word in part.subtree())
         members = self.phrases.members(subject)
+        # "Hale and Voss" may be one firm. What is said of the two is true in either case.
+        names_group |= len(members) == 2 and all(
+            is_name(m) and not m.kid("compound") for m in members
+        )
         if names_group or measures or not distributes(verb) or len(members) * endings > _MAX_PAIRS:
             members = [subject]
         return [self.phrases.phrase(member, listed=len(members) > 1) for member in members]
@@ -84,7 +93,7 @@ class _Reader:
         helpers = in_order(word for word in shared if word not in conditions)
         predicate = [*helpers, *self.phrases.verb_group(verb, subject)]
         denied = any(map(syntax.is_negation, helpers)) or syntax.is_negated(verb)
-        has_options = verb.kid("conj") and syntax.are_alternatives(syntax.conjuncts(verb))
+        has_options = syntax.are_alternatives(syntax.conjuncts(verb))
         if not (conditions or denied or has_options or verb.text in lexicon.AVERTING_VERBS):
             return list(self.endings.of_verb(predicate, verb))
         stated = [child for child in verb.children if self._is_stated(child, verb)]

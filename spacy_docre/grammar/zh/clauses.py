@@ -93,8 +93,8 @@ class _Splitter:
 
         self.condition += stretch([s for s in segments[:-1] if s.is_condition])
         reporting = next((s.predicate for s in segments if s.predicate.reports), None)
-        if reporting and reporting.main and reporting.main.text in lexicon.SAYING_VERBS:
-            if reporting.verb[-1] in clause:
+        if reporting and reporting.main and reporting.verb[-1] in clause:
+            if reporting.main.text in lexicon.SAYING_VERBS | {"说", "称"} or not reporting.rest:
                 self.speaker, self.condition = clause[: clause.index(reporting.verb[-1]) + 1], []
         elif not self.speaker:
             self.speaker = stretch([s for s in segments[:-1] if s.is_source])

@@ -73,9 +73,13 @@ def _starts_name(words: Sequence[Word], i: int) -> bool:
 
 def _noun_end(words: Sequence[Word], start: int) -> int:
     end = start
-    while end < len(words) and end - start < _MAX_WORDS and words[end].tag in ("NN", "NR", "JJ"):
+    while end < len(words) and end - start < _MAX_WORDS and _is_nominal(words[end]):
         end += 1
     return end
+
+
+def _is_nominal(word: Word) -> bool:
+    return word.tag in ("NN", "NR", "JJ") or word_class(word.text) == "n"
 
 
 def _starts(segment: Segment, end: int) -> Iterator[int]:

@@ -195,6 +195,8 @@ def _phrase_length(preposition: Word, later: Sequence[Word], starts: Chooser) ->
 
 
 def _opens_predicate(word: Word) -> float:
+    if word.text in ("而", "所"):
+        return 5
     return 1 if word.tag in ("AD", "P", "MSP", "SB", "LB", "BA") else verb_votes(word) - 1
 
 

@@ -5,8 +5,9 @@ it. A dictionary does better there, and also says what class of word each is.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import pairwise
 
 from ..tree import UNPARSED, Word
 from . import lexicon
@@ -24,13 +25,13 @@ _WHOLE = re.compile(f"(?P<aside>{_ASIDE})|(?P<quoted>{_QUOTED})|(?P<date>{_DATE}
 _NAME_DOTS = frozenset("·•・‧")
 # The dictionary guesses at words that it does not know, and takes these into them.
 _FUNCTION_CHARACTERS = frozenset(
-    "的是在于为与和及或被由将把也亦都均则而并但且了之其该有以从对因即又曾已属"
+    "的是在于为与和及或被由将把也亦都均则而并但且了之其该有以从对因即又曾已属会不未没"
 )
 
 
-def words_of(text: str) -> list[Word]:
-    """Each bracket, quotation, number and foreign name is one word."""
-    words = [Word(0, part, start, tag) for part, start, tag in _parts(text)]
+def words_of(text: str, seams: Sequence[int] = ()) -> list[Word]:
+    """Each bracket, quotation, number and foreign name is one word. Words end at `seams`."""
+    words = [Word(0, part, start, tag) for part, start, tag in _parts(text, seams)]
     words = _with_whole_names(words)
     for i, word in enumerate(words):
         word.i = i
@@ -46,13 +47,13 @@ def word_class(text: str) -> str:
     return str(entries[0][1]) if len(entries) == 1 else ""
 
 
-def _parts(text: str) -> Iterator[tuple[str, int, str]]:
+def _parts(text: str, seams: Sequence[int]) -> Iterator[tuple[str, int, str]]:
     position = 0
     for match in _WHOLE.finditer(text):
-        yield from _dictionary_words(text[position : match.start()], position)
+        yield from _dictionary_words(text, position, match.start(), seams)
         yield match.group(), match.start(), _tag_of(match)
         position = match.end()
-    yield from _dictionary_words(text[position:], position)
+    yield from _dictionary_words(text, position, len(text), seams)
 
 
 def _tag_of(match: re.Match[str]) -> str:
@@ -65,14 +66,24 @@ def _tag_of(match: re.Match[str]) -> str:
     return UNPARSED if match.lastgroup == "aside" else "NT"
 
 
-def _dictionary_words(text: str, position: int) -> Iterator[tuple[str, int, str]]:
+def _dictionary_words(
+    text: str, start: int, end: int, seams: Sequence[int]
+) -> Iterator[tuple[str, int, str]]:
     import rjieba
 
-    for word in rjieba.cut(text):
-        for part in _unglued(word):
-            if not part.isspace():
-                yield part, position, ""
-            position += len(part)
+    for position, stop in pairwise([start, *(s for s in seams if start < s < end), end]):
+        for word, following in pairwise([*rjieba.cut(text[position:stop]), "。"]):
+            parts = _unglued(word)
+            if following[0] in "在于了到着" and _ends_in_verb(parts[-1]):
+                parts = (*parts[:-1], parts[-1][:-1], parts[-1][-1])
+            for part in parts:
+                if not part.isspace():
+                    yield part, position, ""
+                position += len(part)
+
+
+def _ends_in_verb(word: str) -> bool:
+    return len(word) > 2 and not word_class(word) and word_class(word[-1]) == "v"
 
 
 @lru_cache(maxsize=1 << 16)
@@ -84,8 +95,12 @@ def _unglued(word: str) -> tuple[str, ...]:
             return word[0], *_unglued(word[1:])
         if word[-1] in _FUNCTION_CHARACTERS:
             return *_unglued(word[:-1]), word[-1]
-    if len(word) == 2 and word[1] == "是" and word[0] in "这那他她它不也都就则仍即亦乃均原":
+    if len(word) == 2 and word[1] == "是" and word[0] in "这那他她它不也都就则而仍即亦乃均原":
         return tuple(word)
+    if len(word) == 4 and word_class(word) in ("l", "n", "v"):
+        # A verb and its object that the dictionary lists as one word.
+        if word_class(word[:2]) == "v" and word_class(word[2:]) in ("n", "vn"):
+            return word[:2], word[2:]
     return (word,)
 
 

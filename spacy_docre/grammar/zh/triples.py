@@ -63,7 +63,9 @@ def _facts(words: list[Word], segments: list[Segment], starts: Chooser) -> Itera
             before = [word for word in limits if word.i < predicate.main.i]
             yield Fact(subject, [*before, *hedges, *predicate.verb], trimmed(rest))
             return
-        if subject:
+        if subject and limits and not (predicate.rest or predicate.phrases):
+            yield Fact(subject, [*hedges, *predicate.verb], limits)
+        elif subject:
             for fact in _Statement(subject, predicate, starts).facts():
                 yield fact._replace(predicate=[*limits, *hedges, *fact.predicate])
         topic, fronted = [], []
@@ -175,6 +177,10 @@ class _Statement:
                 yield from self._further(effect.subject, effect.predicate)
         elif self.verb[-1].text[-1] in "于在":
             yield from self._intransitive([p for p in self.predicate.phrases if p[-1].tag == "NT"])
+        elif self.main.text not in lexicon.COPULAS and len(items_of(self.rest)) == 1:
+            for phrase in self.predicate.phrases:
+                if phrase[0].text in ("在", "于") and phrase[-1].tag in ("NT", "NR"):
+                    yield Fact(self.subject, [*self.verb, *self.rest], phrase)
 
     def _named_by_a_noun(self) -> Iterator[Fact]:
         """ "A是B的首都" and "B的首都是A" both give (B, 首都, A)."""
