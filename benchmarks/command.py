@@ -18,7 +18,7 @@ import typer
 
 from spacy_docre.formats.readers import read_records
 
-# It reads the results, as any program would, but does not write them.
+# It reads the results, as any program would, but writes only their number.
 PLAIN_PROGRAM = """
 import json, sys, spacy
 kind = sys.argv[2]
@@ -26,7 +26,7 @@ nlp = spacy.blank("en") if kind == "relations" else spacy.load("en_core_web_sm")
 for name in ["doc_relations"] if kind == "relations" else ["sentence_simplifier", "open_triples"]:
     nlp.add_pipe(name)
 for doc in nlp.pipe((json.loads(line)["text"] for line in open(sys.argv[1])), batch_size=32):
-    doc._.get(kind)
+    print(len(doc._.get(kind)), flush=True)
 """
 
 
@@ -40,13 +40,19 @@ def write_corpus(path: Path, texts: list[str], count: int) -> Path:
 
 
 def measure(*arguments: object) -> tuple[float, float]:
-    """A Python process's seconds, and the peak megabytes of it or of its largest worker."""
-    start = time.perf_counter()
-    process = subprocess.Popen([sys.executable, *map(str, arguments)], stderr=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
+    """A program's lines a second, and the peak megabytes of it or of its largest worker.
+
+    The rate leaves out the start-up, and the first tenth of the lines.
+    """
+    with subprocess.Popen(
+        [sys.executable, *map(str, arguments)], stdout=subprocess.PIPE
+    ) as process:
+        times = [time.perf_counter() for _ in process.stdout]
+        _, status, usage = os.wait4(process.pid, 0)
     if status:
         raise SystemExit(f"Failed: {arguments}")
-    return time.perf_counter() - start, usage.ru_maxrss / 1e3  # Linux counts kilobytes.
+    first, *rest = times[len(times) // 10 :]
+    return len(rest) / (rest[-1] - first), usage.ru_maxrss / 1e3  # Linux counts kilobytes.
 
 
 def main(
@@ -57,30 +63,24 @@ def main(
     documents: Annotated[int, typer.Option(help="Memory is also taken at ten times this.")] = 1000,
 ) -> None:
     texts = [" ".join(record.text.split()[:words]) for record in read_records(test_file)]
+    command = "-m", "spacy_docre", "extract", *["--open"] * open
+    kind = "triples" if open else "relations"
     with tempfile.TemporaryDirectory() as folder:
-        one, small, large = (
-            write_corpus(Path(folder, f"{count}.jsonl"), texts, count)
-            for count in (1, documents, 10 * documents)
-        )
-        options = ["-o", Path(folder, "out.jsonl"), "--overwrite", *["--open"] * open]
-        kind = "triples" if open else "relations"
-        programs = {
-            "nlp.pipe": lambda corpus: measure("-c", PLAIN_PROGRAM, corpus, kind),
-            "extract": lambda corpus: measure("-m", "spacy_docre", "extract", corpus, *options),
+        corpora = {
+            count: write_corpus(Path(folder, f"{count}.jsonl"), texts, count)
+            for count in (documents, 10 * documents)
         }
+        small = corpora[documents]
         # The two take turns, so that a change in the machine's load hits both.
         runs = [
-            {name: (run(one)[0], run(small)[0]) for name, run in programs.items()}
+            (measure("-c", PLAIN_PROGRAM, small, kind)[0], measure(*command, small)[0])
             for _ in range(repeats)
         ]
-        rates = {}
-        for name in programs if runs else ():
-            start_up, whole = map(statistics.median, zip(*(run[name] for run in runs), strict=True))
-            rates[name] = (documents - 1) / (whole - start_up)
-            share = rates[name] / rates["nlp.pipe"]
-            print(f"{name:9} {rates[name]:6.1f} docs/s ({share:.0%}) after {start_up:.1f} s")
-        for corpus in (small, large):
-            print(f"{int(corpus.stem):9,} documents: {programs['extract'](corpus)[1]:.0f} MB")
+        if runs:
+            plain, ours = map(statistics.median, zip(*runs, strict=True))
+            print(f"nlp.pipe {plain:.1f} docs/s, extract {ours:.1f} docs/s ({ours / plain:.0%})")
+        for count, corpus in corpora.items():
+            print(f"{count:9,} documents: {measure(*command, corpus)[1]:.0f} MB")
 
 
 if __name__ == "__main__":

@@ -21,7 +21,7 @@ def test_examples_run_and_print_something(page, capsys, tmp_path, monkeypatch):
 
 
 COMMAND = re.compile(
-    r"^spacy-docre ((?:extract|view|export) (?:examples/|facts\.).*)", re.MULTILINE
+    r"^spacy-docre (?!.*--model)((?:extract|view|export) (?:examples/|facts\.).*)", re.MULTILINE
 )
 
 

@@ -212,7 +212,7 @@ def test_a_damaged_input_gives_documents_or_is_named(samples, tmp_path_factory, 
     path = tmp_path_factory.getbasetemp() / name
     path.write_bytes(damaged(samples[name], data))
     problems = []
-    for document in TextReader(TextFiles("en"), 1000, problems.append).read([path]):
+    for document in TextReader(TextFiles("en"), 1000, problems.append).documents([path]):
         assert (document.id + document.text).encode()
     assert all(name in problem for problem in problems)
 

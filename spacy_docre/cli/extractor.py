@@ -16,7 +16,7 @@ from ..formats.json_lines import json_line
 from ..formats.result_files import result_for
 from ..formats.texts import Document
 from ..scoring.attempts import find_component
-from .pipelines import base_pipeline, blank_pipeline, ensure_component
+from .pipelines import base_pipeline, ensure_component
 
 Outcome = bytes | DocreError
 """A document's line of JSON, or why it has none."""
@@ -90,7 +90,7 @@ class Extractor:
         if self.settings.model is None and not self.settings.open:
             # The bundled model takes docs of any vocab, so it can stay.
             gc.collect()
-            self._tokenize_with(blank_pipeline(self.nlp.lang))
+            self._tokenize_with(base_pipeline(None, self.settings.lang))
         else:
             del self.nlp
             gc.collect()

@@ -17,7 +17,7 @@ class Inputs:
         self._count = 0
 
     def __iter__(self) -> Iterator[Document]:
-        for document in self._reader.read(self._files):
+        for document in self._reader.documents(self._files):
             self._count += 1
             yield document
 

@@ -43,7 +43,7 @@ class Document(NamedTuple):
 
 
 def find_files(
-    paths: Iterable[Path], note: Callable[[str], None], format: str | None = None
+    paths: Iterable[Path], note: Callable[[str], None] = print, format: str | None = None
 ) -> list[Path]:
     """The files themselves, and those of a known kind under each folder. Each is listed once."""
     if format not in (None, *TEXT_FORMATS):
@@ -96,7 +96,11 @@ class TextReader:
             return self._finished_bytes + self._position()
         return self._finished_bytes
 
-    def read(self, paths: Iterable[Path]) -> Iterator[Document]:
+    def read(self, paths: Iterable[Path]) -> Iterator[tuple[str, str]]:
+        """(text, id) pairs, as `nlp.pipe` takes them."""
+        return ((document.text, document.id) for document in self.documents(paths))
+
+    def documents(self, paths: Iterable[Path]) -> Iterator[Document]:
         for path in paths:
             try:
                 with open_bytes(path) as stream:
