@@ -67,6 +67,8 @@ def _share_a_head(items: list[list[Word]], after: list[Word]) -> bool:
     if any(is_de(item[-1]) for item in others):
         return True
     if any(map(is_de, last)):
+        if len(items) > 2 and is_verb(last[0]):
+            return False
         return last[0].tag != "PN" and not any(is_de(word) for item in others for word in item)
     if len(items) > 3:
         return False

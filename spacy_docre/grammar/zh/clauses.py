@@ -17,6 +17,7 @@ from .segments import Segment, read_segments
 from .words import is_noun, is_question, without_links
 
 MODEL = "zh_clauses"
+_RUNNING_ON = lexicon.SAYING_VERBS | lexicon.ASKING_VERBS | {"说", "称"}
 _MAX_FRAME = 80
 """In words. A longer condition or attribution is not repeated: its sentence stays whole."""
 
@@ -37,6 +38,7 @@ class _Splitter:
         self.context = Context()
         self.speaker: list[Item] = []
         """ "A认为", which governs the rest of the sentence."""
+        self.only_asks = False
         self.condition: list[Item] = []
         """ "如果A，", which governs it up to a semicolon."""
         self.gone: set[Item] = set()
@@ -56,6 +58,8 @@ class _Splitter:
         main = main_segment(segments)
         if segments[0].pause in ("；", ";") or any(s.is_condition for s in segments):
             self.condition = []
+        if self.only_asks and main.subject:
+            self.speaker = []
         items, subject = self._with_subject(segments, main)
         if main.predicate.reports and (
             main.subject or self.context.restored[:1] == tuple(self.speaker[:1])
@@ -94,7 +98,8 @@ class _Splitter:
         self.condition += stretch([s for s in segments[:-1] if s.is_condition])
         reporting = next((s.predicate for s in segments if s.predicate.reports), None)
         if reporting and reporting.main and reporting.verb[-1] in clause:
-            if reporting.main.text in lexicon.SAYING_VERBS | {"说", "称"} or not reporting.rest:
+            self.only_asks = reporting.main.text in lexicon.ASKING_VERBS and bool(reporting.rest)
+            if reporting.main.text in _RUNNING_ON or not reporting.rest:
                 self.speaker, self.condition = clause[: clause.index(reporting.verb[-1]) + 1], []
         elif not self.speaker:
             self.speaker = stretch([s for s in segments[:-1] if s.is_source])

@@ -58,6 +58,9 @@ REPORTING_VERBS = SAYING_VERBS | word_set(
     """说 称 宣布 承认 预计 报道 报导 指控 指责 批评 建议 要求 呼吁 希望 回忆 解释 质疑 反驳 暗示 补充 传言
     想象 表明 显示 证实 意识"""
 )
+# What they ask for runs on to the next stated subject.
+ASKING_VERBS = word_set("要求 呼吁 建议 希望")
+NAMING_VERBS = word_set("任命 封 立 选 选举 推举 推选 聘 聘请 拜 追封 尊 称 改 定 命名 任 派 升 视")
 CAUSING_VERBS = word_set("使 使得 令 导致 造成 迫使 促使 致使")
 CAUSATIVES = CAUSING_VERBS | word_set("让 帮助 允许 邀请 命令 派 请")
 TIME_ENDINGS = word_set(
@@ -67,7 +70,7 @@ CIRCUMSTANCES = word_set(
     "为了 随着 随著 根据 除了 除 通过 透过 相较于 相对于 对于 关于 按照 依照 当"
 )
 NOT_SUBJECTS = word_set(
-    "其中 此外 另外 同时 结果 最后 最终 后来 之后 当时 同年 次年 期间 首先 其次 初期 早期 后期 有权 藉以"
+    "其中 此外 另外 同时 结果 最后 最终 后来 之后 当时 同年 次年 期间 首先 其次 反而 意图 接着 接著 初期 早期 后期 有权 藉以"
 )
 ALSO_CALLED = (
     "又称",
@@ -108,7 +111,7 @@ TITLES = ROLES | word_set(
     中将 少将 大臣 工程师 建筑师 设计师 科学家 数学家 哲学家 物理学家 化学家 政治家 企业家 音乐家 作曲家"""
 )
 
-FUNCTION_WORDS = (
+FUNCTION_WORDS = (PRONOUNS |
     LINKS
     | CONTROL_VERBS
     | REPORTING_VERBS

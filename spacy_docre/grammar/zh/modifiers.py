@@ -11,6 +11,7 @@ from typing import NamedTuple
 from ..choices import Chooser, Features
 from ..tree import Item, Word
 from . import lexicon
+from .predicate import is_sure_verb
 from .segments import Segment
 from .tokens import word_class
 from .words import is_de, is_noun, is_verb, text_of
@@ -63,12 +64,17 @@ def _is_name(word: Word) -> bool:
     return word.tag == "NR" or (word.tag == "NN" and word_class(word.text)[:2] in ("", "nr"))
 
 
+def _is_title(word: Word) -> bool:
+    is_calling = len(word.text) > 2 and word.text[-1] in "家员师者" and word.text[-2:] != "国家"
+    return word.text in lexicon.TITLES or is_calling
+
+
 def _is_person(name: Word) -> bool:
     return name.text[0].isalpha() and word_class(name.text)[:2] in ("", "nr")
 
 
 def _starts_name(words: Sequence[Word], i: int) -> bool:
-    return _is_name(words[i]) and (words[i - 1].tag == "NN" or words[i - 1].text in lexicon.TITLES)
+    return _is_name(words[i]) and (words[i - 1].tag == "NN" or _is_title(words[i - 1]))
 
 
 def _noun_end(words: Sequence[Word], start: int) -> int:
@@ -124,7 +130,7 @@ def _titles(segment: Segment, at: int) -> Iterator[Split]:
     name, following = words[at:end], words[end] if end < len(words) else None
     if len(name) > 3:
         return
-    is_title = words[at - 1].text in lexicon.TITLES
+    is_title = _is_title(words[at - 1])
     quoted = not name[0].text[0].isalnum()
     shared = [
         f"name {' '.join(word_class(word.text) for word in name)} {name[-1].tag}",
@@ -141,7 +147,8 @@ def _titles(segment: Segment, at: int) -> Iterator[Split]:
         features = [*shared, *_edges("title", words, start, at), f"whole {is_whole} {is_title}"]
         if (
             word_class(title[-1].text) != "v"
-            and title[0].tag != "P"
+            and not any(word.tag in ("P", "CC", "MSP") for word in title[:1] + title[-3:])
+            and not any(word.text in lexicon.PASSIVES for word in title)
             and not any(word.tag in ("VV", "SB", "LB") for word in title[-2:])
         ):
             yield Split(title, [*name, "是", *title], features, is_sure and len(title) > 1)
@@ -157,7 +164,7 @@ def _descriptions(segment: Segment, de: int, subject: Sequence[Item]) -> Iterato
         noun = subject
     elif end > counted and any(map(_is_name, words[counted:end])):
         kind = "name"
-        if _starts_name(words, end - 1) and words[end - 2].text in lexicon.TITLES:
+        if _starts_name(words, end - 1) and _is_title(words[end - 2]):
             noun = words[end - 1 : end]
         elif not _is_name(words[end - 1]):
             kind = "named"
@@ -176,10 +183,12 @@ def _descriptions(segment: Segment, de: int, subject: Sequence[Item]) -> Iterato
         features = [
             *_edges(kind, words, start, de),
             *_edges("any", words, start, de),
+            f"{kind} shape {opens} {is_noun(modifier[0])} {is_sure_verb(modifier[-1])} {is_sure_verb(modifier[0])}",
             f"{kind} opens {opens} {counted > de + 1}",
             f"{kind} noun {words[end - 1].tag} {word_class(words[end - 1].text)} {de < segment.start}",
         ]
-        is_sure = opens and _lacks_only_subject(modifier, kind)
+        is_set_apart = counted > de + 1 or any(dot in text_of(words[counted:end]) for dot in "·《")
+        is_sure = opens and (_lacks_only_subject(modifier, kind) or (is_set_apart and kind != "named" and any(map(is_sure_verb, modifier))))
         yield Split(words[start : de + 1], _statement(noun, modifier), features, is_sure)
 
 

@@ -25,6 +25,8 @@ class Predicate:
     rest: list[Word] = field(default_factory=list)
     words: Sequence[Word] = ()
     """All up to the verb."""
+    skipped: int = 0
+    """How many of those are no adverbials, which speaks against this reading."""
 
     @property
     def is_sound(self) -> bool:
@@ -43,7 +45,7 @@ class Predicate:
         """Whether what follows the verb is a claim, not a thing."""
         if self.main is None or self.main.text not in lexicon.REPORTING_VERBS:
             return False
-        if self.verb[-1].text in lexicon.COMPLEMENTS or any(w.text == "被" for w in self.words):
+        if self.verb[-1].text in ("为", "作", "做", "于") or any(w.text == "被" for w in self.words):
             return False
         if self.main.text in lexicon.SAYING_VERBS or not self.rest:
             return True
@@ -118,8 +120,14 @@ def read_predicate(words: Sequence[Word], starts: Chooser) -> Predicate:
                 found.phrases[-1].append(word)
             else:
                 found.phrases.append([word])
-        elif not _is_adverb(word, later) and (may_be_verb(word) or not verb_follows):
+        elif _is_adverb(word, later):
+            pass
+        elif may_be_verb(word) or not verb_follows:
             break
+        elif found.phrases and found.phrases[-1][-1].i == word.i - 1 and found.phrases[-1][0].tag != "NT":
+            found.phrases[-1].append(word)
+        else:
+            found.skipped += 1
         i += 1
     if i < len(words):
         found.words = words[:i]
@@ -222,7 +230,7 @@ def _completes(verb: Word, rest: Sequence[Word]) -> bool:
     if following is not None and is_de(following):
         return False
     if verb.text in lexicon.REPORTING_VERBS:
-        return word.text in ("是", "为", "说", "道", "作")
+        return word.text in ("是", "为", "说", "道", "作", "到")
     if word.text in lexicon.COMPLEMENTS:
         return verb.text[-1] not in "于在为到至" and verb.text not in lexicon.CONTROL_VERBS
     if not is_verb(word) or verb.text in lexicon.CAUSATIVES:

@@ -15,6 +15,8 @@ from .words import is_de, is_noun, is_verb, segments_of, text_of, without_links
 _TRIES = 5
 _SURE_VERB = 1.5
 _NO_VERB = 0.5
+_SKIPPED = 1.5
+_LOOSE_VERB = 1.5
 
 
 @dataclass(eq=False)
@@ -135,6 +137,7 @@ def read_segment(words: list[Word], starts: Chooser) -> Segment:
         predicate = read_predicate(words[start:], starts)
         if predicate.main and predicate.is_sound:
             score = scores[start] + _SURE_VERB * (verb_votes(predicate.main) - 1)
+            score -= _SKIPPED * predicate.skipped + _LOOSE_VERB * _loose_verbs(words[:start])
             if score > best_score:
                 best, best_score = Segment(words, start, predicate), score
     return best
@@ -150,16 +153,28 @@ def _has_free_verb(words: list[Word]) -> bool:
     return any(word.text == "是" for word in words)
 
 
+def _loose_verbs(opening: list[Word]) -> int:
+    """The marks of a predicate that would be left in a subject, with no 的 to close them."""
+    count = 0
+    for word in reversed(opening[1:]):
+        if is_de(word) or word.tag == "LC" or word.text in lexicon.TIME_ENDINGS:
+            break
+        count += is_sure_verb(word) or word.tag in ("AS", "SB", "LB", "BA", "VC", "P", "AD")
+    return min(count, 2)
+
+
 def _start_of_claim(words: list[Word]) -> list[int]:
     """A verb of saying must not be missed, or its claim would pass for a fact."""
-    for i, word in enumerate(words[:-2]):
-        if word.text in lexicon.SAYING_VERBS and not (i and is_de(words[i - 1])):
-            if is_de(words[i + 1]) or any(w.text == "被" or w.tag == "P" for w in words[:i]):
+    for i, word in enumerate(words):
+        says = word.text in lexicon.SAYING_VERBS or (word.text == "说" and i and is_noun(words[i - 1]))
+        closes = word.text in lexicon.REPORTING_VERBS and word.tag == "VV" and i == len(words) - 1
+        if (says or closes) and not (i and is_de(words[i - 1])):
+            if any(map(is_de, words[i + 1 : i + 2])) or any(w.text == "被" or w.tag == "P" for w in words[:i]):
                 break
             while i and (words[i - 1].tag == "AD" or words[i - 1].text in lexicon.MODALS):
                 i -= 1
             return [i]
-        if word.tag == "VC":
+        if word.tag == "VC" or (i and word.tag == "AS"):
             break
     return []
 

@@ -21,7 +21,7 @@ _QUOTED = r"《[^《》]*》|〈[^〈〉]*〉|「[^「」]*」|『[^『』]*』|
 _DATE = r"\d+(?:年代|世纪|年|月份|月|日)"
 _FOREIGN = r"[^\W_\u3400-\u9fff\U00020000-\U0003ffff]+"
 _LATIN = rf"{_FOREIGN}(?:(?:[.'&/-]|(?<=\d)[,:](?=\d)|(?<!\d)\.? +){_FOREIGN})*[%％]?"
-_WHOLE = re.compile(f"(?P<aside>{_ASIDE})|(?P<quoted>{_QUOTED})|(?P<date>{_DATE})|{_LATIN}")
+_WHOLE = re.compile(f"(?P<aside>{_ASIDE})|(?P<quoted>{_QUOTED})|(?P<date>{_DATE})|(?P<they>牠们)|{_LATIN}")
 _NAME_DOTS = frozenset("·•・‧")
 # The dictionary guesses at words that it does not know, and takes these into them.
 _FUNCTION_CHARACTERS = frozenset(
@@ -63,7 +63,7 @@ def _tag_of(match: re.Match[str]) -> str:
         return QUOTE if is_speech and text[0] not in "《〈" else "NR"
     if match.lastgroup is None:
         return "CD" if text[0].isdigit() else "NR"
-    return UNPARSED if match.lastgroup == "aside" else "NT"
+    return {"aside": UNPARSED, "date": "NT", "they": "PN"}[match.lastgroup]
 
 
 def _dictionary_words(

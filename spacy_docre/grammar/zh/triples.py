@@ -5,18 +5,20 @@ phrases on its two sides as subject and object.
 """
 
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 
 from ..choices import Chooser, bundled_choosers
 from ..tree import Fact, Item, Word
 from . import lexicon
 from .arguments import attribute_in, items_of, next_predicate, roles_in, trimmed
 from .clauses import MODEL
-from .predicate import Predicate, read_predicate
+from .predicate import Predicate, read_predicate, verb_votes
 from .segments import Segment, read_segment, read_segments
 from .tokens import QUOTE
 from .words import is_de, is_question
 
 _MAX_DEPTH = 4
+_VERBAL_PREPOSITIONS = ("在", "为", "作为", "到", "至")
 
 
 def extract(words: list[Word]) -> list[Fact]:
@@ -56,7 +58,9 @@ def _facts(words: list[Word], segments: list[Segment], starts: Chooser) -> Itera
         hedges = [word for word in [*opening, *subject[:1]] if word.text in lexicon.HEDGES]
         subject = [word for word in subject if word not in hedges]
         predicate.phrases += [*fronted, opening] if opening else fronted
-        if predicate.main is None or segment.is_alternative:
+        if predicate.main is None or predicate.skipped > 1 or segment.is_alternative:
+            continue
+        if not verb_votes(predicate.main) and predicate.main.text[-1] not in "于为有称":
             continue
         if predicate.reports or (not is_last and segments[i + 1].is_alternative):
             rest = words[predicate.verb[-1].i + 1 : segments[-1].words[-1].i + 1]
@@ -84,7 +88,8 @@ class _Statement:
     ) -> None:
         assert predicate.main is not None
         self.subject, self.predicate, self.starts, self.depth = subject, predicate, starts, depth
-        self.main, self.verb, self.rest = predicate.main, predicate.verb, trimmed(predicate.rest)
+        self.main, self.verb = predicate.main, predicate.verb
+        self.rest = list(takewhile(lambda word: word.text not in lexicon.COLONS, trimmed(predicate.rest)))
         words = [*subject, *predicate.words, *self.rest[-1:]]
         self.negated = any(word.text in lexicon.NEGATIONS for word in predicate.verb)
         self.distributes = not any(word.text in lexicon.COLLECTIVE_WORDS for word in words)
@@ -154,28 +159,31 @@ class _Statement:
 
     def _transitive(self) -> Iterator[Fact]:
         means = self.predicate.phrase(frozenset("以"))
-        if self.main.tag == "P" and self.main.text not in (
-            "在",
-            "于",
-            "为",
-            "作为",
-            "自",
-            "到",
-            "至",
-        ):
-            return  # The real verb was missed.
         if means and self.verb[-1].text in ("为", "作为"):
             yield from self._each(self.subject, [*self._with(means[:1]), *self.rest], means[1:])
-            return
-        if facts := list(self._named_by_a_noun()):
+        elif self.main.tag == "P" and self.main.text not in _VERBAL_PREPOSITIONS:
+            return  # The real verb was missed.
+        elif facts := [*self._named_by_a_noun(), *self._with_pivot()]:
             yield from facts
+        else:
+            yield from self._each(self.subject, self.verb, self.rest)
+            yield from self._circumstances()
+
+    def _with_pivot(self) -> Iterator[Fact]:
+        """In "任命A为B" and "使A获得B", the object is the subject of what follows."""
+        if not self.predicate.is_plain or self.depth >= _MAX_DEPTH:
             return
-        yield from self._each(self.subject, self.verb, self.rest)
-        if self.main.text in lexicon.CAUSING_VERBS and self.predicate.is_plain:
-            if self.depth < _MAX_DEPTH:
-                effect = read_segment(self.rest, self.starts)
-                yield from self._further(effect.subject, effect.predicate)
-        elif self.verb[-1].text[-1] in "于在":
+        role = next((i for i, word in enumerate(self.rest[:-1]) if word.text == "为"), 0)
+        if role and self.main.text in lexicon.NAMING_VERBS and self.verb[-1] is self.main:
+            yield from self._each(self.subject, self.verb, self.rest[:role])
+            yield Fact(self.rest[:role], [self.main, self.rest[role]], self.rest[role + 1 :])
+        elif self.main.text in lexicon.CAUSING_VERBS:
+            effect = read_segment(self.rest, self.starts)
+            yield Fact(self.subject, self.verb, self.rest)
+            yield from self._further(effect.subject, effect.predicate)
+
+    def _circumstances(self) -> Iterator[Fact]:
+        if self.verb[-1].text in ("于", "在"):
             yield from self._intransitive([p for p in self.predicate.phrases if p[-1].tag == "NT"])
         elif self.main.text not in lexicon.COPULAS and len(items_of(self.rest)) == 1:
             for phrase in self.predicate.phrases:
@@ -201,11 +209,15 @@ class _Statement:
         for phrase in phrases:
             if phrase[0].text == "于":
                 yield from self._each(self.subject, self._ending_in(phrase[0]), phrase[1:])
-            elif phrase[0].tag in ("P", "CC") or phrase[-1].tag == "NT":
+            elif phrase[0].tag in ("P", "CC") or _is_date(phrase):
                 yield from self._each(self.subject, self.verb, phrase)
 
     def _ending_in(self, preposition: Word) -> list[Word]:
         return self.verb if self.verb[-1].text[-1] in "于在" else [*self.verb, preposition]
+
+
+def _is_date(phrase: Sequence[Word]) -> bool:
+    return phrase[-1].tag == "NT" and any(word.text[0].isdigit() for word in phrase)
 
 
 def _may_be_one(description: Sequence[Word]) -> bool:
