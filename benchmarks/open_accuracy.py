@@ -1,3 +1,4 @@
+# ruff: noqa: RUF001 (Chinese punctuation is meant)
 """Scores clauses and open triples on BenchIE, zh_split and WikiSplit.
 
 python benchmarks/open_accuracy.py DATA_FOLDER [--split dev|test]

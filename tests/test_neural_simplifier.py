@@ -1,3 +1,4 @@
+# ruff: noqa: RUF001 (Chinese punctuation is meant)
 """The neural simplifier and its baselines, on tiny networks."""
 
 import pickle

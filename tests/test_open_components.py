@@ -1,3 +1,4 @@
+# ruff: noqa: RUF001 (Chinese punctuation is meant)
 """`sentence_simplifier` and `open_triples` as spaCy components."""
 
 import pickle
@@ -180,12 +181,12 @@ def test_long_lists_and_deep_nesting_finish():
         assert sum(map(len, clauses(doc))) < 30 * len(text)
 
 
-WORDS = {
-    "en": "Mira Talvex she it who which that if not and or but , , . ( ) \" ; 's said was is founded"
-    " by in of to the a firm chemist based buy 2010 🙂 \n \t \xa0 \u200b \0".split(" "),
-    "zh": "林曉嵐 青禾公司 他 其 的 了 是 被 把 由 在 于 如果 或 并 没有 认为 创办 位于 市长 一种 后"
-    " ， ， 、 。 ； （ ） 《 》 「 」 · 又称 2010年 Orlin 🙂 \n \xa0 \u200b \0".split(" "),
-}
+ODD = ["🙂", "\n", "\t", "\xa0", "\u200b", "\0"]
+ENGLISH = """Mira Talvex she it who which that if not and or but , , . ( ) " ; 's said was is
+founded by in of to the a firm chemist based buy 2010"""
+CHINESE = """林曉嵐 青禾公司 他 其 的 了 是 被 把 由 在 于 如果 或 并 没有 认为 创办 位于 市长
+一种 后 ， ， 、 。 ； （ ） 《 》 「 」 · 又称 2010年 Orlin"""
+WORDS = {"en": ENGLISH.split() + ODD, "zh": CHINESE.split() + ODD}
 INSERTED = {"en": {"is", "are", "was", "were", "a", "an", "in", "s"}, "zh": set("是的")}
 
 

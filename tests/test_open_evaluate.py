@@ -1,3 +1,4 @@
+# ruff: noqa: RUF001 (Chinese punctuation is meant)
 """`evaluate --open`, its measures, and the step that fits the Chinese choices."""
 
 import pytest

@@ -1,3 +1,4 @@
+# ruff: noqa: RUF001 (Chinese punctuation is meant)
 """A rewriter's vocabulary: the characters of its corpus, and slots for any others."""
 
 from collections import Counter

@@ -26,7 +26,6 @@ class Word:
         "head",
         "i",
         "is_inserted",
-        "is_title",
         "name",
         "start",
         "tag",
@@ -35,7 +34,7 @@ class Word:
 
     def __init__(self, i: int, text: str, start: int, tag: str = "", dep: str = "") -> None:
         self.i, self.text, self.tag, self.dep, self.name = i, text.lower(), tag, dep, 0
-        self.start, self.end, self.is_title = start, start + len(text), text[0].isupper()
+        self.start, self.end = start, start + len(text)
         self.is_inserted = False
         self.head: Word | None = None
         self.children: list[Word] = []

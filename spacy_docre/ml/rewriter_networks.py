@@ -50,4 +50,4 @@ def fetch_bert(name: str, characters: Characters) -> tuple[dict[str, Any], dict[
         for key, value in bert.state_dict().items()
     }
     config = {key: value for key, value in bert.config.to_diff_dict().items() if key[0] != "_"}
-    return {**config, "vocab_size": len(rows), "pad_token_id": 0}, weights
+    return {**config, "vocab_size": len(characters), "pad_token_id": 0}, weights

@@ -1,4 +1,4 @@
-"""The baselines: an LSTM decoder with attention, behind an LSTM or BERT, with or without copying."""
+"""The three baselines: an LSTM decoder with attention, which may copy, behind an LSTM or BERT."""
 
 from typing import Any
 

@@ -56,7 +56,8 @@ class NeuralSimplifier(SentenceSimplifier):
             else []
             for text, output in zip(texts, written, strict=True)
         ]
-        left = [i for i, s in enumerate(sentences) if not results[i] and is_parsed(s.doc)]
+        parsed = set(filter(is_parsed, {sentence.doc for sentence in sentences}))
+        left = [i for i, s in enumerate(sentences) if not results[i] and s.doc in parsed]
         for i, clauses in zip(left, super().rewrite([sentences[i] for i in left]), strict=True):
             results[i] = clauses
         return [clauses if len(clauses) > 1 else [] for clauses in results]
@@ -98,7 +99,7 @@ class NeuralSimplifier(SentenceSimplifier):
         sgd: Optimizer | None = None,
         losses: dict[str, float] | None = None,
     ) -> dict[str, float]:
-        """Learn from the sentences that fit. Each network has its own dropout, so `drop` is unused."""
+        """Learn from the sentences that fit. The networks set their own dropout, not `drop`."""
         batch = list(examples)
         validate_examples(batch, "NeuralSimplifier.update")
         losses = {} if losses is None else losses

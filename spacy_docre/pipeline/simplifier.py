@@ -42,7 +42,8 @@ class SentenceSimplifier(BatchedPipe):
             ]
             write_clauses(doc, clauses, self.attribute)
 
-    def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, float]:
+    def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
+        # Imported late: only scoring needs sacrebleu.
         from ..scoring.examples import score_examples
 
         return score_examples(examples, clauses=self.attribute)

@@ -48,7 +48,8 @@ class OpenTriples(BatchedPipe):
             parsed = [(passage, next(trees)) for passage in part]
             write_triples(doc, self._triples(doc, parsed), self.attribute)
 
-    def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, float]:
+    def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
+        # Imported late: only scoring needs sacrebleu.
         from ..scoring.examples import score_examples
 
         return score_examples(examples, triples=self.attribute)

@@ -1,10 +1,11 @@
+# ruff: noqa: RUF001 (Chinese punctuation is meant)
 """Learns the Chinese rules' four choices from sentences and their clauses.
 
 The corpus labels none of the choices. Each is worked out by aligning clauses with their sentence.
 """
 
-from collections.abc import Iterator, Sequence
 from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -28,7 +29,7 @@ from ..pipeline.parsing import Parser
 from ..scoring.matching import character_f1, characters_of
 from .linear import Decision, fit
 
-_PENALTIES = {"start": 1.0, "cut": 2.0, "referent": 4.0, "modifier": 1.0}
+_PENALTIES = {"start": 1.0, "cut": 6.0, "referent": 8.0, "modifier": 2.0}
 _OWNED = 0.6
 """The share of a segment that a clause must hold to count as holding it."""
 _CLOSE = 0.8
@@ -156,8 +157,8 @@ def _start_in(words: list[Word], subjects: Sequence[str]) -> int | None:
         start = _before_adverbs(words, copula)
         if not any(word.tag in ("VV", "P", "SB", "LB") for word in words[last_de:start]):
             return start
-    start = _parsed_start(words)
-    return start if start is not None and _opens_predicate(words[start]) else None
+    parsed = _parsed_start(words)
+    return parsed if parsed is not None and _opens_predicate(words[parsed]) else None
 
 
 def _opens_predicate(word: Word) -> bool:

@@ -72,10 +72,10 @@ class _Splitter:
         self.cut.add(plan.head)
         self.plans.append(plan)
 
-    def _subject_of(self, plan: _Plan) -> list["Item | _Noun"]:
+    def _subject_of(self, plan: _Plan) -> list[_Noun]:
         subject = plan.head.kid(*SUBJECTS)
         if subject is None or subject in self.cut:
-            return [part for part in plan.lead if isinstance(part, _Noun)][:1]  # type: ignore[misc]
+            return [part for part in plan.lead if isinstance(part, _Noun)][:1]
         return [_Noun(subject)]
 
     def _split_coordination(self, plan: _Plan) -> None:
@@ -89,10 +89,10 @@ class _Splitter:
         if any(self._reports(verb) for verb in verbs[:-1]):
             return
         second = verbs[1]
-        if first.tag == second.tag and not first.kid("auxpass") and not self._has_complement(first):
+        are_alike = first.tag == second.tag and not first.kid("auxpass")
+        if are_alike and first.i + 2 == second.i and not self._has_complement(first):
             # "Wrote and directed the film": the first verb has the second one's object.
-            if first.i + 2 == second.i:
-                plan.tail = [*plan.tail, *map(_Noun, second.kids("dobj"))]
+            plan.tail = [*plan.tail, *map(_Noun, second.kids("dobj"))]
         conditions = [_Noun(word) for word in first.children if syntax.is_condition(word)]
         fronted = [part for part in conditions if part.head.i < first.i]
         hedges = [w for w in first.kids("advmod") if w.text in lexicon.HEDGES]
@@ -101,7 +101,6 @@ class _Splitter:
             return
         for verb in verbs[1:]:
             lead: list[Item | _Noun] = [item for part in fronted for item in (part, ",")]
-            tail: list[Item | _Noun] = []
             if own := verb.kid(*SUBJECTS):
                 subject, helpers = [_Noun(own)], self._helpers_of(_Plan(verb))
             else:
@@ -112,7 +111,7 @@ class _Splitter:
                 lead += [*subject, *([] if contrast else hedges), *shared]
                 if verb.kid(*AUXILIARIES):
                     helpers = self._helpers_of(_Plan(verb))
-            self._detach(_Plan(verb, lead, tail))
+            self._detach(_Plan(verb, lead))
         # A condition at the end may govern every predicate.
         closing = [w for w in verbs[-1].children if syntax.is_condition(w) and w.i > verbs[-1].i]
         for other in self.plans:
@@ -166,9 +165,8 @@ class _Splitter:
                     self.cut.add(marker)
                     self._detach(_Plan(child))
             elif self._is_free_participle(child) and (subject := self._subject_of(plan)):
-                if child.i < verb.i or child.text not in lexicon.RESULT_PARTICIPLES:
-                    copula = self._copula(verb.kid(*SUBJECTS), child)
-                    self._detach(_Plan(child, [*subject, copula]))
+                copula = self._copula(verb.kid(*SUBJECTS), child)
+                self._detach(_Plan(child, [*subject, copula]))
 
     def _is_free_participle(self, word: Word) -> bool:
         """As in "Born in Lagos, she ..."."""
@@ -178,6 +176,7 @@ class _Splitter:
             and not word.kid("mark", *SUBJECTS, *AUXILIARIES)
             and syntax.marker_of(word) is None
             and word.text not in ("given", "compared", "based", "considering", "including")
+            and (word.i < word.head.i or word.text not in lexicon.RESULT_PARTICIPLES)
             and self._has_complement(word)
             and syntax.is_plain(word.head)
             and (word.i < word.head.i or syntax.follows_comma(word, self.words))
@@ -315,7 +314,7 @@ class _Splitter:
         def is_gone(word: Word) -> bool:
             apart = word.head is head and word.dep in ("conj", "cc", "preconj", *_NOUN_MODIFIERS)
             return word in self.cut or (
-                not whole and (apart or word.dep == "case" and word.head is head)
+                not whole and (apart or (word.dep == "case" and word.head is head))
             )
 
         kept = head.subtree(is_gone)

@@ -57,7 +57,7 @@ class Endings:
         said = predicate
         for part in following:
             if part in objects:
-                if part is objects[-1] or part.dep != "dative" and objects[-1].dep == part.dep:
+                if part is objects[-1] or (part.dep != "dative" and objects[-1].dep == part.dep):
                     yield from self._of_noun(core or said, part, apart, depth)
                 if core is None or objects[-1].dep != part.dep:
                     said = said + self.phrases.head_of(part)

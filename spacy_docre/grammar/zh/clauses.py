@@ -1,3 +1,4 @@
+# ruff: noqa: RUF001, RUF002, RUF003 (Chinese punctuation is meant)
 """Splits a Chinese sentence into simple clauses.
 
 Decomposition cuts the sentence at its pauses and gives each part its subject back. Reference is
@@ -93,7 +94,7 @@ class _Splitter:
 
     def _note_frame(self, segments: Sequence[Segment], main: Segment, clause: list[Item]) -> None:
         def stretch(wanted: list[Segment]) -> list[Item]:
-            return [item for segment in wanted for item in [*segment.words, "，"]]
+            return [item for segment in wanted for item in list[Item]([*segment.words, "，"])]
 
         self.condition += stretch([s for s in segments[:-1] if s.is_condition])
         reporting = next((s.predicate for s in segments if s.predicate.reports), None)

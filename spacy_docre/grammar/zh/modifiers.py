@@ -180,15 +180,19 @@ def _descriptions(segment: Segment, de: int, subject: Sequence[Item]) -> Iterato
             continue
         opens = before is None or before is segment.predicate.main or before.tag in ("M", "P", "LB")
         opens |= before is not None and start > 1 and _counter_length(words, start - 1) == 1
+        head, verbal_ends = words[end - 1], (is_sure_verb(modifier[0]), is_sure_verb(modifier[-1]))
         features = [
             *_edges(kind, words, start, de),
             *_edges("any", words, start, de),
-            f"{kind} shape {opens} {is_noun(modifier[0])} {is_sure_verb(modifier[-1])} {is_sure_verb(modifier[0])}",
+            f"{kind} shape {opens} {is_noun(modifier[0])} {verbal_ends}",
             f"{kind} opens {opens} {counted > de + 1}",
-            f"{kind} noun {words[end - 1].tag} {word_class(words[end - 1].text)} {de < segment.start}",
+            f"{kind} noun {head.tag} {word_class(head.text)} {de < segment.start}",
         ]
         is_set_apart = counted > de + 1 or any(dot in text_of(words[counted:end]) for dot in "·《")
-        is_sure = opens and (_lacks_only_subject(modifier, kind) or (is_set_apart and kind != "named" and any(map(is_sure_verb, modifier))))
+        is_sure = opens and (
+            _lacks_only_subject(modifier, kind)
+            or (is_set_apart and kind != "named" and any(map(is_sure_verb, modifier)))
+        )
         yield Split(words[start : de + 1], _statement(noun, modifier), features, is_sure)
 
 
@@ -227,7 +231,7 @@ def _lacks_only_subject(modifier: Sequence[Word], kind: str) -> bool:
 def _statement(noun: Sequence[Item], modifier: Sequence[Word]) -> list[Item]:
     """The noun is the object of "A制作的", and the subject of "位于A的"."""
     first, last = modifier[0], modifier[-1]
-    if (is_noun(first) or first.tag == "JJ") and last.tag == "VV":
-        if not any(word.text in lexicon.PASSIVES for word in modifier):
-            return [*(word for word in modifier if word.text != "所"), *noun]
+    is_passive = any(word.text in lexicon.PASSIVES for word in modifier)
+    if (is_noun(first) or first.tag == "JJ") and last.tag == "VV" and not is_passive:
+        return [*(word for word in modifier if word.text != "所"), *noun]
     return [*noun, *modifier]

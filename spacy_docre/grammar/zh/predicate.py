@@ -45,7 +45,9 @@ class Predicate:
         """Whether what follows the verb is a claim, not a thing."""
         if self.main is None or self.main.text not in lexicon.REPORTING_VERBS:
             return False
-        if self.verb[-1].text in ("为", "作", "做", "于") or any(w.text == "被" for w in self.words):
+        if self.verb[-1].text in ("为", "作", "做", "于") or any(
+            w.text == "被" for w in self.words
+        ):
             return False
         if self.main.text in lexicon.SAYING_VERBS or not self.rest:
             return True
@@ -124,7 +126,11 @@ def read_predicate(words: Sequence[Word], starts: Chooser) -> Predicate:
             pass
         elif may_be_verb(word) or not verb_follows:
             break
-        elif found.phrases and found.phrases[-1][-1].i == word.i - 1 and found.phrases[-1][0].tag != "NT":
+        elif (
+            found.phrases
+            and found.phrases[-1][-1].i == word.i - 1
+            and found.phrases[-1][0].tag != "NT"
+        ):
             found.phrases[-1].append(word)
         else:
             found.skipped += 1

@@ -47,9 +47,18 @@ def choose_referent(
     context: Context, main: Segment, subject: Sequence[Word], chooser: Chooser
 ) -> Referent:
     """Phrases that differ by a word are nearly one answer, so each gains from the others' odds."""
-    if context.last and not subject and main.words[0].text in ("包括", "包含") and context.last.predicate.rest:
+    if (
+        context.last
+        and not subject
+        and main.words[0].text in ("包括", "包含")
+        and context.last.predicate.rest
+    ):
         whole = context.last.predicate.rest
-        if is_noun(whole[-1]) and len(whole) <= _MAX_WORDS and context.last.predicate.verb[-1].text not in lexicon.COPULAS:
+        if (
+            is_noun(whole[-1])
+            and len(whole) <= _MAX_WORDS
+            and context.last.predicate.verb[-1].text not in lexicon.COPULAS
+        ):
             return tuple(whole)
     referents, options = referent_options(context, main, subject)
     scores = chooser.scores(options)
@@ -155,7 +164,11 @@ def _candidates(context: Context) -> dict[Referent, list[str]]:
                 offer(subject[i + 1 :], f"part head {is_clause} {role}")
             elif word.tag == "NR" and before.tag == "NN":
                 offer(subject[i:], f"part name {role}")
-            elif is_noun(before) and _is_word_of_its_own(word) and word_class(word.text) in ("n", "f", "s", "vn", "p", "c"):
+            elif (
+                is_noun(before)
+                and _is_word_of_its_own(word)
+                and word_class(word.text) in ("n", "f", "s", "vn", "p", "c")
+            ):
                 offer(subject[:i], f"prefix {before.tag} {word_class(word.text)} {role}")
     assert context.last is not None
     for words, role in _objects(context.last):

@@ -13,6 +13,7 @@ from .tokens import word_class
 from .words import is_de, is_noun, is_verb, segments_of, text_of, without_links
 
 _TRIES = 5
+# The learned score sees only the start. These weigh the predicate that it leads to.
 _SURE_VERB = 1.5
 _NO_VERB = 0.5
 _SKIPPED = 1.5
@@ -166,10 +167,14 @@ def _loose_verbs(opening: list[Word]) -> int:
 def _start_of_claim(words: list[Word]) -> list[int]:
     """A verb of saying must not be missed, or its claim would pass for a fact."""
     for i, word in enumerate(words):
-        says = word.text in lexicon.SAYING_VERBS or (word.text == "说" and i and is_noun(words[i - 1]))
+        says = word.text in lexicon.SAYING_VERBS or (
+            word.text == "说" and i and is_noun(words[i - 1])
+        )
         closes = word.text in lexicon.REPORTING_VERBS and word.tag == "VV" and i == len(words) - 1
         if (says or closes) and not (i and is_de(words[i - 1])):
-            if any(map(is_de, words[i + 1 : i + 2])) or any(w.text == "被" or w.tag == "P" for w in words[:i]):
+            if any(map(is_de, words[i + 1 : i + 2])) or any(
+                w.text == "被" or w.tag == "P" for w in words[:i]
+            ):
                 break
             while i and (words[i - 1].tag == "AD" or words[i - 1].text in lexicon.MODALS):
                 i -= 1

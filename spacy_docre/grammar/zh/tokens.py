@@ -1,3 +1,4 @@
+# ruff: noqa: RUF001 (Chinese punctuation is meant)
 """Cuts Chinese text into words.
 
 spaCy's segmenter was trained on news, and in other text often joins a name to the verb after
@@ -21,7 +22,9 @@ _QUOTED = r"《[^《》]*》|〈[^〈〉]*〉|「[^「」]*」|『[^『』]*』|
 _DATE = r"\d+(?:年代|世纪|年|月份|月|日)"
 _FOREIGN = r"[^\W_\u3400-\u9fff\U00020000-\U0003ffff]+"
 _LATIN = rf"{_FOREIGN}(?:(?:[.'&/-]|(?<=\d)[,:](?=\d)|(?<!\d)\.? +){_FOREIGN})*[%％]?"
-_WHOLE = re.compile(f"(?P<aside>{_ASIDE})|(?P<quoted>{_QUOTED})|(?P<date>{_DATE})|(?P<they>牠们)|{_LATIN}")
+_WHOLE = re.compile(
+    f"(?P<aside>{_ASIDE})|(?P<quoted>{_QUOTED})|(?P<date>{_DATE})|(?P<they>牠们)|{_LATIN}"
+)
 _NAME_DOTS = frozenset("·•・‧")
 # The dictionary guesses at words that it does not know, and takes these into them.
 _FUNCTION_CHARACTERS = frozenset(
@@ -97,10 +100,10 @@ def _unglued(word: str) -> tuple[str, ...]:
             return *_unglued(word[:-1]), word[-1]
     if len(word) == 2 and word[1] == "是" and word[0] in "这那他她它不也都就则而仍即亦乃均原":
         return tuple(word)
-    if len(word) == 4 and word_class(word) in ("l", "n", "v"):
-        # A verb and its object that the dictionary lists as one word.
-        if word_class(word[:2]) == "v" and word_class(word[2:]) in ("n", "vn"):
-            return word[:2], word[2:]
+    # A verb and its object that the dictionary lists as one word.
+    halves = [word_class(part) for part in (word[:2], word[2:])] if len(word) == 4 else []
+    if halves in (["v", "n"], ["v", "vn"]) and word_class(word) in ("l", "n", "v"):
+        return word[:2], word[2:]
     return (word,)
 
 
@@ -144,10 +147,10 @@ def _merge(first: Word, second: Word) -> Word:
 
 def _recut_title(before: Word, name: Word) -> None:
     """A foreign name may have been given the last character of the title before it."""
-    if len(name.text) > 3 and before.end == name.start:
-        if before.text + name.text[0] in lexicon.TITLES:
-            before.text, before.end, before.tag = before.text + name.text[0], before.end + 1, "NN"
-            name.text, name.start = name.text[1:], name.start + 1
+    title = before.text + name.text[0]
+    if title in lexicon.TITLES and len(name.text) > 3 and before.end == name.start:
+        before.text, before.end, before.tag = title, before.end + 1, "NN"
+        name.text, name.start = name.text[1:], name.start + 1
 
 
 def retag(words: list[Word]) -> None:

@@ -13,6 +13,7 @@ from . import lexicon
 from .arguments import attribute_in, items_of, next_predicate, roles_in, trimmed
 from .clauses import MODEL
 from .predicate import Predicate, read_predicate, verb_votes
+from .relatives import relative_clauses
 from .segments import Segment, read_segment, read_segments
 from .tokens import QUOTE
 from .words import is_de, is_question
@@ -89,7 +90,9 @@ class _Statement:
         assert predicate.main is not None
         self.subject, self.predicate, self.starts, self.depth = subject, predicate, starts, depth
         self.main, self.verb = predicate.main, predicate.verb
-        self.rest = list(takewhile(lambda word: word.text not in lexicon.COLONS, trimmed(predicate.rest)))
+        self.rest = list(
+            takewhile(lambda word: word.text not in lexicon.COLONS, trimmed(predicate.rest))
+        )
         words = [*subject, *predicate.words, *self.rest[-1:]]
         self.negated = any(word.text in lexicon.NEGATIONS for word in predicate.verb)
         self.distributes = not any(word.text in lexicon.COLLECTIVE_WORDS for word in words)
@@ -107,12 +110,17 @@ class _Statement:
         else:
             yield from self._intransitive(self.predicate.phrases)
         yield from self._further(self.subject, read_predicate(later, self.starts))
+        if self.predicate.is_plain and not self.depth:
+            described = self.subject if self.main.text in lexicon.COPULAS else []
+            for phrase, referent in ((self.subject, []), (self.rest, described)):
+                for subject, predicate in relative_clauses(phrase, referent, self.starts):
+                    yield from self._further(subject, predicate)
 
     def _takes_a_thing(self) -> bool:
         return self.main.text not in lexicon.COPULAS | lexicon.CAUSATIVES | lexicon.CONTROL_VERBS
 
     def _further(self, subject: list[Word], predicate: Predicate) -> Iterator[Fact]:
-        if subject and predicate.is_sound and predicate.rest:
+        if subject and predicate.is_sound and (predicate.rest or predicate.agent):
             if predicate.reports:
                 yield Fact(subject, predicate.verb, trimmed(predicate.rest))
             else:
@@ -121,7 +129,7 @@ class _Statement:
     def _each(
         self, subject: list[Word], verb: Sequence[Item], object_: list[Word]
     ) -> Iterator[Fact]:
-        """One fact for each item of a list. Two lists would multiply, so the subject stays whole."""
+        """One fact for each item of a list. Of two lists, the subject stays whole."""
         objects = items_of(object_) if self.distributes and not self.negated else [object_]
         subjects = items_of(subject) if self.distributes and len(objects) == 1 else [subject]
         if self.verb[-1].text in lexicon.COPULAS and not _may_be_one(object_):
@@ -170,7 +178,7 @@ class _Statement:
             yield from self._circumstances()
 
     def _with_pivot(self) -> Iterator[Fact]:
-        """In "任命A为B" and "使A获得B", the object is the subject of what follows."""
+        """In "任命A为B" and "使A获得B", A is the subject of what follows."""
         if not self.predicate.is_plain or self.depth >= _MAX_DEPTH:
             return
         role = next((i for i, word in enumerate(self.rest[:-1]) if word.text == "为"), 0)

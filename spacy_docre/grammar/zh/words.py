@@ -1,3 +1,4 @@
+# ruff: noqa: RUF001 (Chinese punctuation is meant)
 """Questions about Chinese words, and the pauses between them."""
 
 from collections.abc import Sequence
