@@ -29,7 +29,7 @@ from ..pipeline.parsing import Parser
 from ..scoring.matching import character_f1, characters_of
 from .linear import Decision, fit
 
-_PENALTIES = {"start": 1.0, "cut": 6.0, "referent": 8.0, "modifier": 2.0}
+_PENALTIES = {"start": 1.0, "cut": 3.0, "referent": 5.0, "modifier": 1.5}
 _OWNED = 0.6
 """The share of a segment that a clause must hold to count as holding it."""
 _CLOSE = 0.8

@@ -86,7 +86,7 @@ class _Splitter:
             for found in chosen_splits(segment, subject, self.choosers["modifier"]):
                 if found.gone[0] not in claim and len(found.gone) < len(segment.words) - 1:
                     yield [item for item in found.clause if item not in self.gone]
-                    self.gone.update(found.gone)
+                    self.gone.update(self.words[found.gone[0].i : found.gone[-1].i + 1])
             if segment.predicate.reports:
                 return
             if main.predicate.is_plain and (event := _earlier_event(segment)):

@@ -94,6 +94,13 @@ def _starts(segment: Segment, end: int) -> Iterator[int]:
         word = segment.words[start]
         if word is segment.predicate.main or word in segment.predicate.verb:
             break
+        # In "由A创作的B", 由 belongs to the modifier.
+        if (
+            start
+            and segment.words[start - 1].text == "由"
+            and segment.words[start - 1] not in segment.predicate.words
+        ):
+            continue
         if not (is_de(word) or word.tag in ("PU", "AS", "CC", "LC", "M", "ETC")):
             yield start
 
