@@ -118,6 +118,16 @@ def test_it_survives_disk_bytes_and_pickle(fitted, tmp_path):
         spacy.load(tmp_path)
 
 
+def test_it_can_be_sourced_into_a_pipeline_with_open_triples(fitted):
+    pytest.importorskip("zh_core_web_sm")
+    nlp = spacy.load("zh_core_web_sm")
+    nlp.add_pipe("sentence_simplifier", source=fitted)
+    nlp.add_pipe("open_triples")
+    doc = nlp(ROWS[0]["text"] + "长" * 200)
+    assert clauses(doc) == [*ROWS[0]["clauses"], "长" * 200]
+    assert doc._.triples[0].texts == ("林岚", "创办", "青禾")
+
+
 def test_the_rules_take_what_the_network_has_no_room_for(tiny_bert):
     pytest.importorskip("zh_core_web_sm")
     nlp = simplifier("seq2seq", tiny_bert, spacy.load("zh_core_web_sm"), max_length=5)

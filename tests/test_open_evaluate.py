@@ -63,6 +63,8 @@ def test_chinese_is_known_by_its_script_and_loses_benchies_spaces(evaluate):
         ('{"text": "A.", "clauses": "A."}', "list of one or more texts"),
         ('{"text": "A.", "triples": [["a", "b"]]}', "[subject, predicate, object]"),
         ("A.\tB. <::::> C.\nD.", "gold:2: expected a sentence, a tab"),
+        ("B. <::::> C.\tA.", "gold:1: expected a sentence, a tab"),
+        ('"A."\t"B. <::::> C."', "no quotes around the columns"),
         ("sent_id:1\tA.\na --> b --> c", "gold:2: expected"),
     ],
 )

@@ -90,9 +90,11 @@ def _are_texts(values: Any) -> bool:
 def _wikisplit_sentence(place: str, line: str) -> GoldSentence:
     text, _, rest = line.partition("\t")
     clauses = [part.strip() for part in rest.split(_WIKISPLIT_BREAK)]
-    if "\t" in rest or not all(clauses):
+    is_quoted = text[0] == text[-1] == rest[:1] == rest[-1:] == '"'
+    if "\t" in rest or not all(clauses) or _WIKISPLIT_BREAK in text or is_quoted:
         raise DocreError(
-            f"{place}: expected a sentence, a tab, and its parts joined by {_WIKISPLIT_BREAK}."
+            f"{place}: expected a sentence, a tab, and its parts joined by {_WIKISPLIT_BREAK}, "
+            "with no quotes around the columns."
         )
     return GoldSentence(text.strip(), clauses, id=place)
 

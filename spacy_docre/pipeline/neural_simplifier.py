@@ -17,7 +17,7 @@ from ..errors import DocreError
 from ..features.characters import Characters
 from ..grammar.zh.lexicon import CONDITIONS, NEGATIONS
 from ..ml.rewriter import Task, Trace, loss_and_gradient, shim_of
-from .parsing import Passage, is_parsed
+from .parsing import Passage
 from .simplifier import SentenceSimplifier
 
 _FILE = "model"
@@ -30,7 +30,7 @@ _MUST_KEEP = re.compile("|".join(sorted(CONDITIONS | NEGATIONS - {"别", "莫", 
 class NeuralSimplifier(SentenceSimplifier):
     """A sentence that the network has no room for, or gets plainly wrong, goes to the rules.
 
-    With no parse for the rules, it stays as it is. Nothing is ever cut short.
+    With no parser for the rules, it stays as it is. Nothing is ever cut short.
     """
 
     is_trainable = True
@@ -56,8 +56,9 @@ class NeuralSimplifier(SentenceSimplifier):
             else []
             for text, output in zip(texts, written, strict=True)
         ]
-        parsed = set(filter(is_parsed, {sentence.doc for sentence in sentences}))
-        left = [i for i, s in enumerate(sentences) if not results[i] and s.doc in parsed]
+        left = (
+            [] if self.parser.missing_components() else [i for i, r in enumerate(results) if not r]
+        )
         for i, clauses in zip(left, super().rewrite([sentences[i] for i in left]), strict=True):
             results[i] = clauses
         return [clauses if len(clauses) > 1 else [] for clauses in results]

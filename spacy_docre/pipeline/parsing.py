@@ -113,20 +113,19 @@ class Parser:
             sent_starts=[i == 0 for i in range(len(words))],
         )
 
+    def missing_components(self) -> list[str]:
+        """What the pipeline lacks for parsing new text."""
+        known = {layer for name in self.nlp.component_names for layer in self._layers_of(name)}
+        needed = {"parser": "token.dep", "tagger": "token.tag"}
+        return [name for name, layer in needed.items() if layer not in known]
+
     def _parsing_components(self) -> list[Any]:
-        assigned = {
-            name: _PARSING.intersection(self.nlp.get_pipe_meta(name).assigns)
-            for name in self.nlp.component_names
-        }
-        layers = {"parser": "token.dep", "tagger": "token.tag"}
-        known = frozenset().union(*assigned.values())
-        if missing := [name for name, layer in layers.items() if layer not in known]:
+        if missing := self.missing_components():
             raise self._lacks(missing)
-        return [pipe for name, pipe in self.nlp.components if assigned[name]]
+        return [pipe for name, pipe in self.nlp.components if self._layers_of(name)]
 
-
-def is_parsed(doc: Doc) -> bool:
-    return doc.has_annotation("DEP") and doc.has_annotation("TAG")
+    def _layers_of(self, component: str) -> frozenset[str]:
+        return _PARSING.intersection(self.nlp.get_pipe_meta(component).assigns)
 
 
 def _own_tree(passage: Passage, standard_text: str) -> list[Word]:
