@@ -23,4 +23,5 @@ $(READY): pyproject.toml setup.py scripts/install_pipeline.py
 	$(BIN)/python -m pip install --quiet torch==2.13.0
 	$(BIN)/python -m pip install --quiet --editable '.[dev]'
 	$(BIN)/python scripts/install_pipeline.py en_core_web_sm
+	$(BIN)/python scripts/install_pipeline.py zh_core_web_sm
 	touch $@

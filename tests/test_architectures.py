@@ -3,12 +3,12 @@
 import pytest
 import spacy
 import torch
-from helpers import facts, labelled_docs, pipeline, tiny_model_config
+from helpers import facts, labelled_docs, pipeline, span, tiny_model_config
 from spacy.tokens import Doc
 from spacy.training import Example
 from thinc.api import Adam, fix_random_seed
 
-from spacy_docre import DocreError
+from spacy_docre import DocreError, Entity, Relation
 from spacy_docre.nn.bilinear import BlockBilinear
 from spacy_docre.nn.compact import CompactEncoder
 from spacy_docre.nn.encoder import TransformerEncoder, build_transformer
@@ -182,3 +182,28 @@ def test_a_compact_encoder_starts_as_its_bert(tiny_encoder):
     window |= {"first_pieces": places, "last_pieces": places}
     stock = TransformerEncoder(bert, mask_id=4, mask_rate=0, dropout=False).eval()
     torch.testing.assert_close(compact(**window), stock(**window))
+
+
+def test_chinese_trains_on_words_cut_by_pkuseg(tiny_encoder, tmp_path):
+    stock = spacy.load("zh_core_web_sm")
+    folder = stock.path / "tokenizer/pkuseg_model"
+    config = {"nlp": {"tokenizer": {"segmenter": "pkuseg"}}}
+    nlp = spacy.blank("zh", config=config)
+    nlp.config["initialize"]["tokenizer"] = {"pkuseg_model": str(folder)}
+    encoder = block("BiLSTMEncoder", embeddings=str(tiny_encoder), width=32, mask_rate=0.0)
+    nlp.add_pipe(
+        "doc_relations", config={"model": tiny_model_config(tiny_encoder, encoder=encoder)}
+    )
+    nlp.add_pipe("doc_graph")
+    gold = stock.make_doc("工人住在上海。")
+    worker, town = Entity([span(gold, "工人")], "人"), Entity([span(gold, "上海")], "地")
+    gold._.relations = [Relation(worker, town, "住在")]
+    fix_random_seed(0)
+    nlp.initialize(lambda: [Example(gold, gold)])
+    optimizer = Adam(0.005)
+    for _ in range(60):
+        nlp.update([Example(nlp.make_doc(gold.text), gold)], sgd=optimizer)
+    nlp.to_disk(tmp_path)
+    doc = spacy.load(tmp_path)(gold.text)
+    assert len(doc._.graph.edges("self")) == len(doc) < len(doc.text)
+    assert facts(doc) == [("工人", "住在", "上海")]

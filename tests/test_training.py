@@ -153,3 +153,22 @@ def test_a_label_found_only_in_dev_gets_a_warning(trained):
     dev.reference._.relations = [Relation(person, firm, "supplies")]
     with pytest.warns(UserWarning, match="supplies"):
         assert nlp.evaluate([dev])["rel_f"] == 0
+
+
+def test_new_labels_and_types_leave_what_the_model_knew_of_the_others():
+    def birthplace_score(nlp):
+        doc = nlp.make_doc(STORY)
+        doc._.entities = [Entity([span(doc, "Mira Okonde")], "PER"), Entity([span(doc, "Lagos")])]
+        found = nlp(doc)._.relations
+        return next(r.score for r in found if (r.label, r.tail.text) == ("place of birth", "Lagos"))
+
+    nlp = pipeline(mentions="entities", threshold=0.0)
+    component = nlp.get_pipe("doc_relations")
+    labels = {"relations": ["place of birth", "supplies"], "entities": ["PERSON", "WIDGET"]}
+    component.initialize(lambda: [], labels=labels)
+    assert component.label_data == {**labels, "undirected": []}
+    assert birthplace_score(nlp) > 0.8
+
+    component.initialize(lambda: [], labels={"relations": ["supplies"], "entities": ["GADGET"]})
+    assert component.labels == ("place of birth", "supplies")
+    assert component.label_data["entities"] == ["GADGET"]

@@ -38,6 +38,7 @@ _ROWS = {
     "rel_cross_f": "Cross-sentence F1",
     "rel_evidence_f": "Evidence F1",
     "rel_mention_f": "Mention F1",
+    "rel_calibration_error": "Calibration error",
 }
 
 
@@ -86,6 +87,7 @@ def evaluate(
     examples = {
         name: predict_examples(nlp, component, references, given_entities=name != "raw_text")
         for name in _INPUTS
+        if name != "raw_text" or component.shim.cfg["learn_mentions"]
     }
     scores = {name: component.score(part, seen_facts=seen_facts) for name, part in examples.items()}
     Console().print(_overall_table(scores, len(references)))
@@ -97,7 +99,7 @@ def evaluate(
         names = component.attribute, component.entities_attribute
         rows = (
             {"input": name, **row}
-            for name in _INPUTS
+            for name in examples
             for row in list_errors(examples[name], *names)
         )
         srsly.write_jsonl(errors, rows)
@@ -120,15 +122,16 @@ def _write_submission(nlp: Language, component: Any, source: Path, output: Path)
 
 
 def _overall_table(scores: dict[str, Any], n_documents: int) -> Table:
-    table = Table(f"Documents: {n_documents:,}", *_INPUTS.values())
+    table = Table(f"Documents: {n_documents:,}", *(_INPUTS[name] for name in scores))
     for key, title in _ROWS.items():
-        if key in scores["raw_text"]:
+        if key in scores["given_entities"]:
             table.add_row(title, *_percents(column[key] for column in scores.values()))
     return table
 
 
 def _label_table(scores: dict[str, Any]) -> Table:
-    table = Table("Label", *(f"{name}\n{part}" for name in ("Given", "Raw") for part in "PRF"))
+    names = [_INPUTS[name].split()[0] for name in scores]
+    table = Table("Label", *(f"{name}\n{part}" for name in names for part in "PRF"))
     columns = [column["rel_per_type"] for column in scores.values()]
     for label in sorted(set().union(*columns)):
         values = (column.get(label, {}).get(part, 0) for column in columns for part in "prf")
