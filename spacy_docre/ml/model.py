@@ -112,7 +112,8 @@ def _trace(shim: NetworkShim, queries: list[Query], places: list[int]) -> Trace 
 def _backward(job: tuple[Trace, Gradients]) -> None:
     trace, gradients = job
     used = [pair for pair in zip(trace.outputs, gradients, strict=True) if pair[1] is not None]
-    torch.autograd.backward(*zip(*used, strict=True))
+    outputs, used_gradients = zip(*used, strict=True)
+    torch.autograd.backward(outputs, used_gradients)
 
 
 def _token_gradients(queries: list[Query], traces: list[Trace]) -> list[Any]:

@@ -84,7 +84,7 @@ class NetworkShim(Shim):
         return self._files
 
     def finish_update(self, optimizer: Optimizer) -> None:
-        groups = self._model.parameter_groups() if self._model is not None else ([], [])
+        groups = self._model.parameter_groups() if self._model is not None else ()
         changed = [value for group in groups for value in group if value.grad is not None]
         if not changed:
             return

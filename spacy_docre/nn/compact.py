@@ -34,7 +34,9 @@ class CompactEncoder(PieceEncoder):
         self.pieces = nn.Embedding(config["vocab_size"], width).requires_grad_(False)
         self.positions = nn.Parameter(torch.zeros(config["max_position_embeddings"], width))
         self.norm = nn.LayerNorm(width, eps)
-        self.layers = nn.ModuleList(CompactLayer(width, head_width, *size, eps) for size in sizes)
+        self.layers = nn.ModuleList(
+            CompactLayer(width, head_width, heads, units, eps) for heads, units in sizes
+        )
 
     def copy_bert(self, bert: Any) -> None:
         embeddings = bert.embeddings

@@ -74,4 +74,5 @@ def _build_encoder(settings: dict[str, Any], n_types: int, pretrained: str | Non
 
 
 def _build_graph(word_width: int, kind: str, width: int, size: int, **block: Any) -> GraphBlock:
-    return GraphBlock(word_width, {"gcn": GCN, "multi_gcn": MultiGCN}[kind](width, size), **block)
+    layer = GCN(width, size) if kind == "gcn" else MultiGCN(width, size)
+    return GraphBlock(word_width, layer, **block)

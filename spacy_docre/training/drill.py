@@ -94,6 +94,9 @@ def drill(
     texts = {sample.text for sample in held_out}
     extra = [one for path in unlabelled for one in read_samples(path) if one.text not in texts]
     written = list(read_cases(cases)) if cases else []
+    used = {claim.label for case in written for ways in case.stated for claim in ways}
+    if unknown := used - set(student.cfg["labels"]):
+        raise DocreError(f"{cases} uses the label {min(unknown)!r}, which {train} lacks.")
     sources = Sources(read_samples(train), written, extra, teacher is not None, chained)
     maker = BatchMaker(parser_of(parser), shims, batch_tokens)
     dev_batches = list(maker.batches(held_out, [False] * len(held_out)))

@@ -28,12 +28,12 @@ class Sample:
         gold = read_annotations(doc)
         entities = gold.entities if gold else read_entities(doc) or []
         index = {entity: i for i, entity in enumerate(entities)}
-        facts = gold and [
+        facts = [
             Fact(index[r.head], index[r.tail], r.label, r.score, r.evidence_offsets)
-            for r in gold.relations
+            for r in (gold.relations if gold else ())
         ]
         groups = [Group(entity.mention_offsets, entity.label) for entity in entities]
-        answers = Answers(facts, bool(gold and gold.complete), gold_mentions)
+        answers = Answers(facts if gold else None, bool(gold and gold.complete), gold_mentions)
         return cls(doc.text, groups, answers, Words.from_doc(doc).sentence_offsets())
 
     def without_facts(self) -> "Sample":

@@ -45,7 +45,7 @@ def chain_cases(first: Case, second: Case, rng: Random) -> Case:
     free = [key for key, kind in first.kinds.items() if kind in TYPE_OF_KIND]
     rng.shuffle(free)
     room = 1 if first.unstated or second.unstated else 2
-    keys = {}
+    keys: dict[str, str] = {}
     for key, kind in second.kinds.items():
         same = [old for old in free if first.kinds[old] == kind and old not in keys.values()]
         keys[key] = same[0] if same and room else f"{key}{len(first.parts)}"
