@@ -20,6 +20,10 @@ from open_helpers import clauses, read, triples
             ["Mira founded Talvex.", "Mira lives in Vessby."],
         ),
         ("Mira, a chemist, founded Talvex.", ["Mira is a chemist.", "Mira founded Talvex."]),
+        (
+            "Its founder, Mira Okonde, lives in Oslo.",
+            ["Mira Okonde is Its founder.", "Mira Okonde lives in Oslo."],
+        ),
         ("Talvex is a firm based in Oslo.", ["Talvex is a firm.", "Talvex is based in Oslo."]),
         (
             "Talvex hired Polish chemist Mira Okonde.",

@@ -46,6 +46,20 @@ def split(words: list[Word]) -> list[list[Item]]:
     return _Splitter(words).clauses()
 
 
+def _promote_name(name: Word) -> None:
+    """In "its founder, Mira, lives here", make the name the subject and the noun its appositive."""
+    noun = name.head
+    if noun is None or noun.head is None or noun.dep not in SUBJECTS or noun.tag != "NN":
+        return
+    if noun.kid("conj") or name.kid("conj", "appos") or len(noun.kids("appos")) > 1:
+        return
+    verb = noun.head
+    verb.children[verb.children.index(noun)] = name
+    noun.children.remove(name)
+    name.children.insert(0, noun)
+    name.head, name.dep, noun.head, noun.dep = verb, noun.dep, name, "appos"
+
+
 class _Splitter:
     def __init__(self, words: list[Word]) -> None:
         self.words = words
@@ -54,6 +68,9 @@ class _Splitter:
         self.cut: set[Word] = set()
         self.titles: list[list[Item]] = []
         self.brackets = syntax.bracketed(words)
+        for word in words:
+            if word.dep == "appos" and is_name(word) and syntax.follows_comma(word, words):
+                _promote_name(word)
 
     def clauses(self) -> list[list[Item]]:
         for plan in self.plans:  # The list grows as clauses are found inside clauses.
@@ -103,6 +120,7 @@ class _Splitter:
             lead: list[Item | _Noun] = [item for part in fronted for item in (part, ",")]
             if own := verb.kid(*SUBJECTS):
                 subject, helpers = [_Noun(own)], self._helpers_of(_Plan(verb))
+                lead += [hedge for hedge in hedges if hedge is first.subtree()[0]]
             else:
                 contrast = verb.head is not None and any(
                     link.text in ("but", "yet") for link in verb.head.kids("cc")
@@ -273,9 +291,8 @@ class _Splitter:
             return False  # "Paris, France", or a list that the parser has misread.
         if other.kid("conj", "appos") and (noun.dep in ("conj", "appos") or not is_name(noun)):
             return False
-        if not syntax.follows_comma(other, self.words) or any(
-            w.text in lexicon.NEGATIONS for w in other.children
-        ):
+        is_set_off = other.i < noun.i or syntax.follows_comma(other, self.words)
+        if not is_set_off or any(word.text in lexicon.NEGATIONS for word in other.children):
             return False
         self._detach(_Plan(other, [_Noun(noun, whole=False), self._copula(noun, None)]))
         return True

@@ -32,7 +32,9 @@ class _Reader:
         for verb, subject, shared in self._stated_verbs():
             endings = [(trimmed(p), trimmed(o)) for p, o in self._endings(verb, shared, subject)]
             for who in self._subjects(subject, verb, len(endings)):
-                yield from (Fact(who, p, o) for p, o in endings if who and p and o)
+                yield from (
+                    Fact(who, p, o) for p, o in endings if who and p and o and o[-1].tag != "TO"
+                )
 
     def _stated_verbs(self) -> Iterator[tuple[Word, Word, list[Word]]]:
         """Each verb that the clause states, its subject, and words that it shares with others."""

@@ -72,6 +72,8 @@ def may_be_verb(word: Word) -> bool:
         or (kind in ("v", "vd") and word.tag != "NR")
     ):
         return True
+    if word.text in lexicon.OFFICE_VERBS:
+        return True
     if is_verb(word):
         return kind not in ("f", "s", "ns", "nr", "t", "m")
     return (kind in ("vn", "i", "l") and word.tag != "NR") or word.text[-1] in "于为有称"
@@ -82,6 +84,8 @@ def verb_votes(word: Word) -> int:
     kind = word_class(word.text)
     if word.text in lexicon.COPULAS or word.text in lexicon.FIXED_TAGS:
         return 2 if is_verb(word) else 1
+    if word.text in lexicon.OFFICE_VERBS:
+        return 1 + is_verb(word)
     return is_verb(word) + (kind in ("v", "vn", "vd") or (word.tag == "VA" and kind == "a"))
 
 
@@ -166,7 +170,7 @@ def _is_adverb(word: Word, later: Sequence[Word]) -> bool:
 def _controls(word: Word, later: Sequence[Word]) -> bool:
     if word.text not in lexicon.CONTROL_VERBS:
         return False
-    if later[0].tag in ("P", "BA", "AD"):
+    if later[0].tag in ("P", "BA", "AD", "NT"):
         return any(map(is_verb, later))
     return may_be_verb(later[0]) and not (len(later) > 1 and is_de(later[1]))
 
@@ -177,7 +181,7 @@ def _opens_phrase(word: Word, later: Sequence[Word]) -> bool:
     is_verb_next = is_sure_verb(later[0]) or (
         may_be_verb(later[0]) and later[1].text in lexicon.COMPLEMENTS
     )
-    if word.text in ("被", "将") and (later[0].tag in ("AD", "P") or is_verb_next):
+    if word.text in ("被", "将") and (later[0].tag in ("AD", "P", "SB", "LB") or is_verb_next):
         return len(later) > 2 and is_de(later[1])
     if word.text == "为":
         if any(w.text == "所" for w in later):

@@ -80,13 +80,16 @@ class Segment:
             and len(self.subject) == len(self.words) > 1
             and (last.tag == "NN" or last.text == "之一")
             and not is_verb(first)
+            and first.text not in lexicon.OFFICE_VERBS
             and not any(map(is_sure_verb, self.words[last_de:]))
         )
 
     @property
     def is_condition(self) -> bool:
         first = self.words[0]
-        if self.words[-1].text == "的话" or (first.text == "如" and first.tag == "CS"):
+        # "他的话" is what he says.
+        supposes = self.words[-1].text == "的话" and self.words[-2:][0].tag not in ("NR", "PN")
+        if supposes or (first.text == "如" and first.tag == "CS"):
             return True
         return any(word.text in lexicon.CONDITIONS for word in self.words)
 

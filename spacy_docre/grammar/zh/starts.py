@@ -13,6 +13,7 @@ MAX_SUBJECT = 48
 _OF_THE_PREDICATE = (
     lexicon.NEGATIONS
     | lexicon.MODALS
+    | lexicon.HEDGES - {"传说", "传闻", "约", "疑", "原本"}
     | lexicon.INTENDING_VERBS - {"计划", "申请", "承诺", "决定", "提议", "意图"}
     | {"曾", "已", "也", "亦"}
 )

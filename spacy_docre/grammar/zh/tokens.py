@@ -75,24 +75,35 @@ def _dictionary_words(
     import rjieba
 
     for position, stop in pairwise([start, *(s for s in seams if start < s < end), end]):
-        for word, following in pairwise([*rjieba.cut(text[position:stop]), "。"]):
-            parts = _unglued(word)
-            if following[0] in "在于了到着" and _ends_in_verb(parts[-1]):
-                parts = (*parts[:-1], parts[-1][:-1], parts[-1][-1])
-            for part in parts:
-                if not part.isspace():
-                    yield part, position, ""
-                position += len(part)
+        words = [part for word in rjieba.cut(text[position:stop]) for part in _unglued(word)]
+        for word in _with_whole_verbs(words):
+            if not word.isspace():
+                yield word, position, ""
+            position += len(word)
 
 
-def _ends_in_verb(word: str) -> bool:
-    return len(word) > 2 and not word_class(word) and word_class(word[-1]) == "v"
+def _with_whole_verbs(words: list[str]) -> list[str]:
+    """The guess at an unknown name may have taken the verb after it, or the start of that."""
+    mended = words[:1]
+    for word in words[1:]:
+        name, verb = mended[-1][:-1], mended[-1][-1] + word[0]
+        if len(name) < 2 or word_class(mended[-1]):
+            mended.append(word)
+        elif word[0] in "在于了到着" and word_class(verb[0]) == "v":
+            mended[-1:] = [name, verb[0], word]
+        elif word_class(verb) == "v" and word[1:] in ("", "于", "在", "为"):
+            mended[-1:] = filter(None, [name, verb, word[1:]])
+        else:
+            mended.append(word)
+    return mended
 
 
 @lru_cache(maxsize=1 << 16)
 def _unglued(word: str) -> tuple[str, ...]:
-    if len(word) < 2 or word in lexicon.FUNCTION_WORDS:
+    if len(word) < 2 or word in lexicon.FUNCTION_WORDS or word in lexicon.FIXED_TAGS:
         return (word,)
+    if word[:2] in lexicon.FIXED_TAGS and word_class(word)[:2] in ("", "nr"):
+        return word[:2], *_unglued(word[2:])
     if not word_class(word):
         if word[0] in _FUNCTION_CHARACTERS:
             return word[0], *_unglued(word[1:])

@@ -78,9 +78,9 @@ def _facts(words: list[Word], segments: list[Segment], starts: Chooser) -> Itera
 
 def _limit_in(segment: Segment) -> list[Word]:
     """In "A如果B", the condition is what follows A."""
-    return (
-        segment.tail if segment.subject[:1] == segment.words[:1] and segment.tail else segment.words
-    )
+    opens = segment.subject[:1] == segment.words[:1]
+    rest = segment.words[len(segment.subject) :] if opens else []
+    return rest if any(word.text in lexicon.CONDITIONS for word in rest) else segment.words
 
 
 class _Statement:
@@ -195,7 +195,10 @@ class _Statement:
             yield from self._intransitive([p for p in self.predicate.phrases if p[-1].tag == "NT"])
         elif self.main.text not in lexicon.COPULAS and len(items_of(self.rest)) == 1:
             for phrase in self.predicate.phrases:
-                if phrase[0].text in ("在", "于") and phrase[-1].tag in ("NT", "NR"):
+                is_named = phrase[-1].tag == "NT" or any(word.tag == "NR" for word in phrase[-2:])
+                if phrase[0].text == "给" or (
+                    phrase[0].text in ("在", "于", "为", "向") and is_named
+                ):
                     yield Fact(self.subject, [*self.verb, *self.rest], phrase)
 
     def _named_by_a_noun(self) -> Iterator[Fact]:
