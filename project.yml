@@ -15,18 +15,21 @@ vars:
   gpu_id: -1
   # For `tables`
   rows: "bilstm,gcn,multi-gcn"
+  # For `simplifier`
+  simplifier: "zh_simplifier"
   # For `rebuild`
   dev_size: 100
   workers: 10
   teacher_steps: 2400
   distil_steps: 5100
   shrink_steps: 2100
+  polish_steps: 300
 
 directories: ["corpus", "training", "metrics", "packages"]
 
 workflows:
   train: [prepare, fit, compile]
-  rebuild: [prepare-docred, gather, teach, distil, shrink, compile-docred]
+  rebuild: [prepare-docred, gather, teach, distil, shrink, polish, compile-docred]
 
 commands:
   - name: "prepare"
@@ -77,6 +80,27 @@ commands:
       - 'python -m spacy_docre.training tables "${vars.data}" training/paper --config configs/paper.cfg --rows ${vars.rows} --passes ${vars.passes} --steps ${vars.steps} --gpu-id ${vars.gpu_id}'
     no_skip: true
 
+  - name: "pick"
+    help: "Pick long Chinese sentences with several entities from the texts that `data` names."
+    script:
+      - 'python -m spacy_docre.training.simplifier pick "${vars.data}" corpus/zh_long.jsonl'
+    no_skip: true
+
+  - name: "simplifier"
+    help: "Train and score the neural simplifier, or the baseline whose config `simplifier` names."
+    script:
+      - 'python -m spacy train "configs/${vars.simplifier}.cfg" --output "training/${vars.simplifier}" --paths.train "${vars.data}/zh_split/train.jsonl" --paths.dev "${vars.data}/zh_split/dev.jsonl" --gpu-id ${vars.gpu_id}'
+      - 'python -m spacy_docre evaluate "${vars.data}/zh_split/test.jsonl" --open --model "training/${vars.simplifier}/model-best" -o "metrics/${vars.simplifier}.json"'
+    deps: ["${vars.data}/zh_split/train.jsonl"]
+    no_skip: true
+
+  - name: "choices"
+    help: "Fit the learned choices of the Chinese rules, into components/."
+    script:
+      - 'python -m spacy_docre.training.simplifier choices "${vars.data}/zh_split/train.jsonl" components/zh_clauses'
+    deps: ["${vars.data}/zh_split/train.jsonl"]
+    no_skip: true
+
   - name: "prepare-docred"
     help: "Set dev documents aside, and complete DocRED's labels with rules mined from Re-DocRED."
     script:
@@ -108,8 +132,15 @@ commands:
   - name: "shrink"
     help: "Go on, and prune it further."
     script:
-      - "python -m spacy_docre.training drill training/student training/en_docred/model-last --teacher training/teacher --corpus corpus/en_docred --cases data/everyday/train --steps ${vars.shrink_steps} --heads 24 --units 3600 --dropout 0.05 --rate 0.0008 --batch-tokens 14000 --workers ${vars.workers} --gpu-id ${vars.gpu_id}"
+      - "python -m spacy_docre.training drill training/student training/shrunk --teacher training/teacher --corpus corpus/en_docred --cases data/everyday/train --steps ${vars.shrink_steps} --heads 24 --units 3600 --dropout 0.05 --rate 0.0008 --batch-tokens 14000 --workers ${vars.workers} --gpu-id ${vars.gpu_id}"
     deps: ["training/student/doc_relations"]
+    outputs: ["training/shrunk/doc_relations"]
+
+  - name: "polish"
+    help: "Train its scorer on cases that share entities. It is its own teacher for the rest."
+    script:
+      - "python -m spacy_docre.training drill training/shrunk training/en_docred/model-last --teacher training/shrunk --corpus corpus/en_docred --cases data/everyday/train --steps ${vars.polish_steps} --only-scorer --chained 0.6 --dropout 0 --rate 0.0002 --batch-tokens 700 --accumulate 4 --workers 0 --gpu-id ${vars.gpu_id}"
+    deps: ["training/shrunk/doc_relations"]
     outputs: ["training/en_docred/model-last/doc_relations"]
 
   - name: "compile-docred"

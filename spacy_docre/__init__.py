@@ -2,7 +2,7 @@
 
 from .annotations.extensions import register_free_names
 from .annotations.objects import Entity, Relation
-from .annotations.statements import Clause, Triple
+from .annotations.statements import Clause, Phrase, Triple
 from .api import export, render, to_dataframe, to_networkx
 from .errors import DocreError
 
@@ -11,6 +11,7 @@ __all__ = [
     "Clause",
     "DocreError",
     "Entity",
+    "Phrase",
     "Relation",
     "Triple",
     "export",

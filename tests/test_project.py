@@ -160,7 +160,7 @@ def rebuilt(tmp_path_factory, tiny_encoder, data):
     (folder / "data/everyday/train/cases.txt").write_text(
         "{a:person} lives in {b:LOC=Vessby} . => a residence b\n"
     )
-    steps = {"teacher_steps": 150, "distil_steps": 150, "shrink_steps": 10}
+    steps = {"teacher_steps": 150, "distil_steps": 150, "shrink_steps": 10, "polish_steps": 3}
     run("rebuild", folder, data=data, dev_size=3, workers=1, **steps)
     run("bundle", folder)
     return folder

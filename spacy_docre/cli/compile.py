@@ -7,8 +7,9 @@ import typer
 
 from ..errors import DocreError
 from ..formats.corpus import read_gold_corpus
+from ..scoring.attempts import find_component
 from ..scoring.tuning import tune
-from .pipelines import find_relation_component, load_pipeline
+from .pipelines import load_pipeline
 
 
 def compile_command(
@@ -21,7 +22,7 @@ def compile_command(
     from ..ml.export import compile_network
 
     nlp = load_pipeline(model)
-    component = find_relation_component(nlp)
+    component = find_component(nlp, "doc_relations")
     if component is None:
         raise DocreError(f"{model} has no doc_relations component. Give a pipeline that has one.")
     references = None if dev is None else read_gold_corpus(dev, nlp.vocab)

@@ -34,10 +34,6 @@ def ensure_component(nlp: Language, factory: str) -> Any:
     return find_component(nlp, factory) or nlp.add_pipe(factory)
 
 
-def find_relation_component(nlp: Language) -> Any:
-    return find_component(nlp, "doc_relations")
-
-
 def base_pipeline(model: str | None, lang: str | None = None, parsed: bool = False) -> Language:
     """The named pipeline, or else the language's: blank, or spaCy's small one if `parsed`."""
     if model is not None:

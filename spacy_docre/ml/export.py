@@ -51,8 +51,6 @@ _AXES = {
     "sentence_words": ["sentences", "words"],
     "entity_sentences": ["entities", "sentences"],
 }
-# The tagger and linker are small, and one wrong mention costs all of its facts.
-_QUANTIZED = {"encoder": ["MatMul", "Gather"], "scorer": ["MatMul"]}
 
 
 def compile_network(shim: NetworkShim, *, half: bool) -> None:
@@ -69,7 +67,7 @@ def compile_network(shim: NetworkShim, *, half: bool) -> None:
         for stage, inputs in _sample_inputs(shim).items():
             path = Path(folder) / saved.COMPILED[stage]
             graph = _export(_ForInference(shim.network, stage), inputs)
-            _save(graph, path, _QUANTIZED.get(stage))
+            _save(graph, path, ["MatMul", "Gather"] if stage == "encoder" else ["MatMul"])
             files[path.name] = path.read_bytes()
     shim.from_files(files)
 
@@ -120,13 +118,10 @@ def _export(stage: torch.nn.Module, inputs: Inputs) -> Any:
     return graph
 
 
-def _save(graph: Any, path: Path, quantized: list[str] | None) -> None:
+def _save(graph: Any, path: Path, quantized: list[str]) -> None:
     from onnx import TensorProto
     from onnxruntime.quantization import quantize_dynamic
 
-    if quantized is None:
-        path.write_bytes(graph.SerializeToString())
-        return
     graph.graph.ClearField("value_info")
     # 7-bit weights: with 8, sums overflow on x86 processors that lack VNNI.
     quantize_dynamic(

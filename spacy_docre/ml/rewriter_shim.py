@@ -5,17 +5,17 @@ from typing import Any
 import safetensors.torch
 import srsly
 import torch
-from thinc.api import Optimizer, Shim, torch2xp, xp2torch
+from thinc.api import Optimizer, Shim
 from thinc.util import get_torch_default_device
 
 from ..errors import DocreError
 from ..features.characters import Characters
 from ..nn.rewriter import Rewriter
 from .files import parsing
+from .optimizing import step
 from .rewriter_networks import WITH_BERT, build_network, fetch_bert
 
 _FORMAT_VERSION = 1
-_MAX_GRADIENT_NORM = 1.0
 
 
 class RewriterShim(Shim):
@@ -48,14 +48,11 @@ class RewriterShim(Shim):
         self._model = network.to(self.device).eval()
 
     def finish_update(self, optimizer: Optimizer) -> None:
-        changed = [(n, p, p.grad) for n, p in self.network.named_parameters() if p.grad is not None]
-        torch.nn.utils.clip_grad_norm_([value for _, value, _ in changed], _MAX_GRADIENT_NORM)
-        for name, value, gradient in changed:
-            scale = self.cfg["learn_rate_scale"] if name.startswith("pretrained.") else 1.0
-            arrays: Any = torch2xp(value.data), torch2xp(gradient.contiguous())
-            updated, _ = optimizer((self.id, name), *arrays, lr_scale=scale)
-            value.data.copy_(xp2torch(updated, device=value.device))
-        self.network.zero_grad()
+        groups: tuple[list[Any], list[Any]] = [], []
+        for name, value in self.network.named_parameters():
+            if value.requires_grad:
+                groups[not name.startswith("pretrained.")].append(value)
+        step(optimizer, self.id, groups, self.cfg["learn_rate_scale"])
 
     def to_bytes(self) -> bytes:
         state = self._model.state_dict() if self.is_initialized else {}

@@ -6,7 +6,7 @@ from typing import Any
 import safetensors.torch
 import srsly
 import torch
-from thinc.api import Optimizer, Shim, torch2xp, xp2torch
+from thinc.api import Optimizer, Shim
 from thinc.util import get_torch_default_device
 from tokenizers import Tokenizer
 
@@ -15,8 +15,8 @@ from ..nn.network import STAGES, Network
 from . import files as saved
 from .compiled import CompiledStages
 from .files import Files
+from .optimizing import step
 
-MAX_GRADIENT_NORM = 1.0
 _loading = threading.Lock()
 
 
@@ -85,17 +85,8 @@ class NetworkShim(Shim):
 
     def finish_update(self, optimizer: Optimizer) -> None:
         groups = self._model.parameter_groups() if self._model is not None else ()
-        changed = [value for group in groups for value in group if value.grad is not None]
-        if not changed:
+        if not step(optimizer, self.id, groups, self.cfg["encoder"].get("learn_rate_scale", 1.0)):
             return
-        # Thinc would clip each tensor by its own norm, which changes the step's direction.
-        torch.nn.utils.clip_grad_norm_(changed, MAX_GRADIENT_NORM, foreach=True)
-        scales = self.cfg["encoder"].get("learn_rate_scale", 1.0), 1.0
-        for number, (group, scale) in enumerate(zip(groups, scales, strict=True)):
-            # Thinc's optimiser costs about the same for a tensor of any size on a GPU.
-            parts = [group] if self.device.type == "cuda" else [[value] for value in group]
-            for part, values in enumerate(filter(None, parts)):
-                _step(optimizer, (self.id, f"{number}.{part}"), values, scale)
         self.cfg["steps"] += 1
         self._files = {saved.TOKENIZER: self._files.get(saved.TOKENIZER, b"")}
         self.compiled = None
@@ -125,22 +116,6 @@ class NetworkShim(Shim):
 
     def __reduce__(self) -> tuple[Any, ...]:
         return NetworkShim.of_files, (self.to_files(),)
-
-
-def _step(
-    optimizer: Optimizer, key: tuple[int, str], values: list[torch.nn.Parameter], scale: float
-) -> None:
-    gradients = [torch.zeros_like(v) if v.grad is None else v.grad for v in values]
-    weights, gradient = (
-        torch2xp(torch.cat([part.flatten() for part in parts]) if parts[1:] else parts[0].flatten())
-        for parts in ([value.data for value in values], gradients)
-    )
-    updated, _ = optimizer(key, weights, gradient, lr_scale=scale)  # type: ignore[arg-type]
-    parts = xp2torch(updated, device=values[0].device).split([value.numel() for value in values])
-    for value, part in zip(values, parts, strict=True):
-        # Assigning would keep each step's tensor alive as the base of the next one's.
-        value.data.copy_(part.view_as(value))
-        value.grad = None
 
 
 def weight_files(network: Network, dtype: torch.dtype) -> Files:

@@ -10,7 +10,8 @@ from torch.optim.swa_utils import AveragedModel, get_ema_multi_avg_fn
 
 from ..ml.batches import Batch, to_device
 from ..ml.learning import fact_table, gold_loss, run_batch
-from ..ml.shim import MAX_GRADIENT_NORM, NetworkShim
+from ..ml.optimizing import MAX_GRADIENT_NORM
+from ..ml.shim import NetworkShim
 from ..ml.threads import map_in_threads
 from .distillation import Distillation
 from .pruning import Pruning
