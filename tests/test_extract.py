@@ -150,7 +150,9 @@ def test_hard_wraps_give_the_same_facts(cli, story, tmp_path):
     first, second = records(cli("extract", story, wrapped)[1])
     assert "Mira\nOkonde" in second["text"]
     for one, other in zip(first["relations"], second["relations"], strict=True):
-        assert {**one, "evidence": None} == {**other, "evidence": None}
+        # A line this short may be a heading, and the model is told so.
+        near = pytest.approx(one["score"], abs=0.02)
+        assert {**one, "evidence": None, "score": near} == {**other, "evidence": None}
 
 
 @Language.component("fails_on_purpose")

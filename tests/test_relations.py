@@ -137,7 +137,7 @@ def test_a_failing_doc_takes_no_other_with_it():
         "Zoë Brandt\u00a0runs\u00a0Talvex.",
         "Zoë Brandt \u200b runs Talvex.",
         "\ufeffZoë Brandt\u200b runs \u200bTalvex.",
-        "Zoë Brandt runs\r\nTalvex.",
+        "Zoë Brandt\r\nruns Talvex.",
     ],
 )
 def test_white_space_changes_nothing(text):
@@ -147,6 +147,10 @@ def test_white_space_changes_nothing(text):
     assert [entity.text for entity in doc._.entities] == ["Zoë Brandt", "Talvex"]
     assert facts(doc) == facts(clean) != []
     assert [r.score for r in doc._.relations] == [r.score for r in clean._.relations]
+
+
+def test_a_break_that_could_end_a_heading_keeps_the_facts(nlp):
+    assert facts(nlp("Zoë Brandt runs\r\nTalvex.")) == facts(nlp("Zoë Brandt runs Talvex.")) != []
 
 
 @pytest.mark.parametrize("odd", ["\u0301", "\ufffd", "x" * 5000, "a/" * 2000], ids=len)
