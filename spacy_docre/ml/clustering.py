@@ -28,10 +28,8 @@ def cluster(
         later, earlier = block.anaphors[:, None], block.antecedents
         logits = np.full(earlier.shape, -np.inf, dtype=np.float32)
         logits[earlier >= 0] = run("linker", {"words": vectors, **block.inputs})[0]
-        agree = labels[later] == labels[earlier]
-        if not trust_labels:
-            # The tagger's type for one name can waver from one mention to the next.
-            agree |= names.plain[later] == names.plain[earlier]
+        # The tagger's type for one entity can waver from one mention to the next.
+        agree = labels[later] == labels[earlier] if trust_labels else True
         logits[~(agree & is_open[later] & is_open[earlier])] = -np.inf
         # Training spreads the odds over all of an entity's mentions. Having none has odds of 1.
         odds = np.exp(np.minimum(logits, 50))

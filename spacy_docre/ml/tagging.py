@@ -1,5 +1,6 @@
 """Decodes the tagger's scores into mentions."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -11,7 +12,8 @@ from .queries import Group
 from .stages import RunStage
 
 _WORDS_AT_ONCE = 1024
-_THRESHOLD = 0.5
+_LEAST_ODDS = 1.5
+_SURE_ODDS, _REPEAT_ODDS = 4.0, 5.0
 
 
 def find_mentions(
@@ -25,7 +27,8 @@ def find_mentions(
         parts.append((first + own[own < _WORDS_AT_ONCE], logits[own < _WORDS_AT_ONCE]))
     openings, logits = map(np.concatenate, zip(*parts, strict=True))
     odds = np.exp(np.minimum(logits[..., 1:] - logits[..., :1], 50)).sum(-1)
-    likely = (odds > _THRESHOLD / (1 - _THRESHOLD)) & possible_spans(words, openings, max_length)
+    _favour_repeats(odds, openings, words)
+    likely = (odds > _LEAST_ODDS) & possible_spans(words, openings, max_length)
     rows, extras = np.nonzero(likely)
     starts = openings[rows]
     if not settings["nested"]:
@@ -34,6 +37,20 @@ def find_mentions(
     offsets = words.offsets(starts, starts + extras + 1)
     labels = [settings["types"][i] for i in logits[rows, extras, 1:].argmax(-1).tolist()]
     return [Group([pair], label, open=True) for pair, label in zip(offsets, labels, strict=True)]
+
+
+def _favour_repeats(odds: Array, openings: Array, words: Words) -> None:
+    """A doubtful span is likelier if the same words are a sure mention elsewhere."""
+
+    def spans(chosen: Array) -> Iterator[tuple[int, int, str]]:
+        rows, extras = np.nonzero(chosen)
+        places = zip(rows.tolist(), extras.tolist(), openings[rows].tolist(), strict=True)
+        return ((row, extra, " ".join(words.texts[i : i + extra + 1])) for row, extra, i in places)
+
+    sure = {text for _, _, text in spans(odds > _SURE_ODDS)}
+    for row, extra, text in spans((odds > _LEAST_ODDS / _REPEAT_ODDS) & (odds <= _SURE_ODDS)):
+        if text in sure:
+            odds[row, extra] *= _REPEAT_ODDS
 
 
 def _without_overlaps(starts: Array, ends: Array, odds: Array, n_words: int) -> list[int]:
