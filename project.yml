@@ -101,6 +101,14 @@ commands:
     deps: ["${vars.data}/zh_split/train.jsonl"]
     no_skip: true
 
+  - name: "copier"
+    help: "Train the network that writes Chinese clauses and triples, into components/."
+    script:
+      - "python scripts/install_pipeline.py zh_core_web_md"
+      - 'python -m spacy_docre.training.simplifier copier "${vars.data}" data/zh_labels/labels.jsonl.gz components/zh_clauses'
+    deps: ["${vars.data}/zh_split/train.jsonl", "${vars.data}/zh_wikipedia/paragraphs.jsonl.gz"]
+    no_skip: true
+
   - name: "prepare-docred"
     help: "Set dev documents aside, and complete DocRED's labels with rules mined from Re-DocRED."
     script:

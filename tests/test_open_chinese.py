@@ -1,8 +1,10 @@
 # ruff: noqa: RUF001 (Chinese punctuation is meant)
 """What Chinese sentences give."""
 
+import re
+
 import pytest
-from open_helpers import clauses, read, triples
+from open_helpers import clauses, open_pipeline, read, triples
 from opencc import OpenCC
 
 STANFORD = "斯坦福大學於1891年由時任加州參議員及州長的鐵路大亨利蘭·史丹福和他的妻子創辦"
@@ -42,7 +44,7 @@ def test_the_papers_reference():
         "龍卷風在極不穩定天氣下由空氣強烈對流運動而產生。",
         "龍卷風伴隨著高速旋轉的漏斗狀云柱。",
     }
-    assert {"龍卷風|是|一種強風渦旋", "龍卷風|伴隨|高速旋轉的漏斗狀云柱"} <= set(triples(doc))
+    assert {"龍卷風|是|強風渦旋", "龍卷風|伴隨|高速旋轉的漏斗狀云柱"} <= set(triples(doc))
 
 
 @pytest.mark.parametrize(
@@ -99,6 +101,9 @@ FACTS = [
     ("林晓岚否认远川集团收购了青禾公司。", ["林晓岚|否认|远川集团收购了青禾公司"]),
     ("远川集团收购了青禾公司，消息人士称。", ["消息人士|称|远川集团收购了青禾公司"]),
     ("远川集团收购了青禾公司吗？", []),
+    ("蓝海公司的创始人是陈明。", ["蓝海公司|创始人|陈明"]),
+    ("陈明计划收购蓝海公司。", ["陈明|计划收购|蓝海公司"]),
+    ("星河科技总部位于深圳。", ["星河科技总部|位于|深圳"]),
 ]
 
 
@@ -112,6 +117,29 @@ def test_a_claim_runs_on_past_its_commas():
     doc = read("林晓岚说，远川集团收购了青禾公司，并解雇了周远。")
     assert {triple.texts[:2] for triple in doc._.triples} == {("林晓岚", "说")}
     assert "解雇了周远" in doc._.triples[-1].object.text
+
+
+LONG = "林晓岚{}在去年秋天收购位于苏州的青禾公司，{}关闭它的两家工厂。"
+
+
+@pytest.mark.parametrize("link", ["并", "然后"])
+@pytest.mark.parametrize("limit", ["计划", "可能", "拒绝", "据说", "声称", "否认", "希望"])
+def test_a_long_sentence_never_loses_what_limits_its_verbs(limit, link):
+    found = [triple.texts for triple in read(LONG.format(limit, link))._.triples]
+    acts = [parts for parts in found if re.search("收购|关闭", "".join(parts))]
+    assert acts
+    assert all(limit in predicate for _, predicate, _ in acts)
+
+
+def test_a_long_sentence_is_split_alike_alone_and_among_others():
+    text = "星河科技是一家软件公司，总部位于深圳，拥有三千名员工。"
+    among, *_ = open_pipeline("zh").pipe([text, STANFORD, LEMURS, TORNADO])
+    assert clauses(among) == [
+        "星河科技是一家软件公司。",
+        "星河科技总部位于深圳。",
+        "星河科技拥有三千名员工。",
+    ]
+    assert (clauses(among), triples(among)) == (clauses(read(text)), triples(read(text)))
 
 
 def test_spaces_in_a_foreign_name_stay_and_none_are_added():

@@ -1,12 +1,17 @@
 # ruff: noqa: RUF001 (Chinese punctuation is meant)
-"""`evaluate --open`, its measures, and the step that fits the Chinese choices."""
+"""`evaluate --open`, its measures, and the steps that train the Chinese models."""
 
+import numpy as np
 import pytest
+import spacy
 import srsly
 from helpers import python
 from open_helpers import parser_of
 
 from spacy_docre.formats.open_gold import GoldSentence
+from spacy_docre.grammar.zh.copies import clauses_in, facts_in, tokens_of
+from spacy_docre.grammar.zh.tokens import words_of
+from spacy_docre.ml.copier import read_copier
 from spacy_docre.scoring.statements import Attempt, score_statements
 
 TEXT = "Mira founded Talvex and sold Orlin Bank."
@@ -119,3 +124,35 @@ def test_the_choices_are_fitted_from_clauses(tmp_path):
     weights = srsly.read_json(tmp_path / "weights.json")
     assert weights["start"]["w 创办"] > 0 > weights["referent"]["none bare"]
     assert weights["cut"]["r0 后来"] > 0
+
+
+def test_the_copier_learns_clauses_and_triples(tmp_path):
+    nlp = spacy.blank("zh")
+    for word, vector in zip("林周公司", np.random.default_rng(0).normal(size=(4, 8)), strict=True):
+        nlp.vocab.set_vector(word, vector.astype("float32"))
+    nlp.to_disk(tmp_path / "vectors")
+    text, clauses = "老师创办了公司，后来迁往上海。", ["老师创办了公司。", "老师后来迁往上海。"]
+    triples = [[[[[0, 2]], [[2, 4]], [[5, 7]]]], [[[[0, 2]], [[4, 6]], [[6, 8]]]]]
+    for folder in ("zh_split", "zh_wikipedia"):
+        (tmp_path / folder).mkdir()
+    srsly.write_jsonl(tmp_path / "zh_split/train.jsonl", [{"text": text, "clauses": clauses}])
+    srsly.write_gzip_jsonl(tmp_path / "zh_wikipedia/paragraphs.jsonl.gz", [{"text": f"无。{text}"}])
+    spelled = [[[0, 7], "。"], [[0, 2], [8, 15]]]
+    rows = [{"sentence": 0}, {"paragraph": 0, "span": [2, 17], "clauses": spelled}]
+    srsly.write_gzip_jsonl(tmp_path / "labels.gz", [row | {"triples": triples} for row in rows])
+    done = python(
+        *("-m", "spacy_docre.training.simplifier", "copier", tmp_path, tmp_path / "labels.gz"),
+        *(tmp_path, "--vectors", tmp_path / "vectors", "--width", 64, "--passes", 80),
+    )
+    assert done.stderr == ""
+
+    def written(task, text):
+        words = words_of(text)
+        return read_copier(tmp_path).write(task, [tokens_of(words)])[0], words
+
+    def spelling(parts):
+        return ["".join(word.text for word in part) for part in parts]
+
+    assert spelling(clauses_in(*written("clauses", text))) == [clause[:-1] for clause in clauses]
+    (fact,) = facts_in(*written("triples", clauses[1]))
+    assert spelling(fact) == ["老师", "迁往", "上海"]

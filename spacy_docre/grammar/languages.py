@@ -4,6 +4,7 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import TypeVar
 
 from spacy.tokens import Doc
 
@@ -13,6 +14,7 @@ from .en import clauses as en_clauses
 from .en import triples as en_triples
 from .tree import Fact, Item, Word
 from .zh import clauses as zh_clauses
+from .zh import learned as zh_learned
 from .zh import tokens as zh_tokens
 from .zh import triples as zh_triples
 from .zh.script import simplified
@@ -20,6 +22,10 @@ from .zh.script import simplified
 _CHINESE_SENTENCE = re.compile(
     r"(?:[^。！？!?\n]|[！？!?](?=[^《》\n]{0,30}》))+[。！？!?]*[”」』）]*|[。！？!?]+"
 )
+
+Result = TypeVar("Result")
+Learned = Callable[[Sequence[list[Word]]], list[Result | None]]
+"""Reads unparsed words, before the rules. It gives None for each text that it leaves to them."""
 
 
 @dataclass(frozen=True)
@@ -36,6 +42,8 @@ class Grammar:
     tokenize: Callable[[str, Sequence[int]], list[Word]] | None = None
     """None takes the pipeline's tokens, and with them its named entities and its parse."""
     retag: Callable[[list[Word]], None] | None = None
+    learned_split: Learned[list[list[Item]]] | None = None
+    learned_extract: Learned[list[Fact]] | None = None
 
 
 def _marked_sentences(doc: Doc, text: str) -> Iterator[Offsets]:
@@ -74,6 +82,8 @@ _GRAMMARS = {
         zh_triples.extract,
         zh_tokens.words_of,
         zh_tokens.retag,
+        zh_learned.split_all,
+        zh_learned.extract_all,
     ),
 }
 

@@ -23,7 +23,7 @@ class Rewriter(nn.Module):
         return self.write(self.read(source), written)[0]
 
 
-@torch.no_grad()
+@torch.inference_mode()
 def beam_search(
     network: Rewriter, source: Tensor, allowed: Tensor, limits: Tensor, width: int
 ) -> list[list[int] | None]:
@@ -32,33 +32,43 @@ def beam_search(
     allowed: For each row and id, whether the row may use the id.
     limits: For each row, the most ids that it may have, END included.
     """
-    size, device = len(source), source.device
-    rows = torch.arange(size, device=device).repeat_interleave(width)
-    state = [part[rows] for part in network.read(source)]
-    written = torch.full((size * width, 1), START, device=device)
+    device = source.device
+    results: list[list[int] | None] = [None] * len(source)
+    active = torch.arange(len(source), device=device)
+    state = [part.repeat_interleave(width, dim=0) for part in network.read(source)]
+    written = torch.full((len(source), width, 1), START, device=device)
     # All beams start alike, so only the first counts.
-    scores = torch.full((size, width), -torch.inf, device=device)
+    scores = torch.full((len(source), width), -torch.inf, device=device)
     scores[:, 0] = 0
     stay = torch.full((allowed.shape[1],), -torch.inf, device=device)
     stay[PAD] = 0
-    done = torch.zeros(size * width, dtype=torch.bool, device=device)
-    for step in range(int(limits.max())):
-        log_probs, state = network.write(state, written[:, -1:])
-        usable = allowed[rows] & (step < limits[rows, None])
-        log_probs = log_probs[:, 0].masked_fill(~usable, -torch.inf)
-        log_probs = torch.where(done[:, None], stay, log_probs)
-        scores, picks = (scores.view(-1, 1) + log_probs).view(size, -1).topk(width)
-        beams = rows * width + picks.flatten() // len(stay)
-        ids = picks.flatten() % len(stay)
-        state = [part[beams] for part in state]
-        written = torch.cat([written[beams], ids[:, None]], dim=1)
-        done = done[beams] | (ids == END)
-        if (done | scores.flatten().isinf()).all():
-            break
-    lengths = (written[:, 1:] != PAD).sum(dim=1).clamp(min=1)
-    means = (scores.flatten() / lengths).masked_fill(~done, -torch.inf).view(size, width)
-    best, beam = means.max(dim=1)
-    found = written.view(size, width, -1)[torch.arange(size, device=device), beam].tolist()
+    done = torch.zeros_like(scores, dtype=torch.bool)
+    while len(active):
+        log_probs, state = network.write(state, written[..., -1].reshape(-1, 1))
+        log_probs = log_probs.view(*scores.shape, -1).where(allowed[active, None], -torch.inf)
+        log_probs = torch.where(done[..., None], stay, log_probs)
+        scores, picks = (scores[..., None] + log_probs).flatten(1).topk(width)
+        rows = torch.arange(len(active), device=device)
+        beams, ids = picks // len(stay), picks % len(stay)
+        written = torch.cat([written[rows[:, None], beams], ids[..., None]], dim=-1)
+        done = done.gather(1, beams) | (ids == END)
+
+        over = (done | scores.isinf()).all(dim=1) | (written.shape[-1] > limits[active])
+        if any_over := bool(over.any()):
+            found = _likeliest(written[over], scores[over].masked_fill(~done[over], -torch.inf))
+            for row, result in zip(active[over].tolist(), found, strict=True):
+                results[row] = result
+            going = (part[~over] for part in (active, rows, beams, written, scores, done))
+            active, rows, beams, written, scores, done = going
+        if any_over or width > 1:
+            kept = (rows[:, None] * width + beams).flatten()
+            state = [part.index_select(0, kept) for part in state]
+    return results
+
+
+def _likeliest(written: Tensor, scores: Tensor) -> list[list[int] | None]:
+    best, beam = (scores / (written[..., 1:] != PAD).sum(dim=-1).clamp(min=1)).max(dim=1)
+    found = written[torch.arange(len(beam), device=beam.device), beam].tolist()
     return [
         ids[1 : ids.index(END)] if is_found else None
         for ids, is_found in zip(found, best.isfinite().tolist(), strict=True)

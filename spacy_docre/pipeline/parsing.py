@@ -1,9 +1,9 @@
 """Gives the rules their trees: from the doc's own parse, or by running its parser again."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import accumulate, starmap, zip_longest
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from spacy.language import Language
 from spacy.tokens import Doc, Token
@@ -12,7 +12,7 @@ from ..annotations.objects import span_at
 from ..annotations.pieces import Piece, length_of
 from ..errors import DocreError
 from ..features.words import Offsets
-from ..grammar.languages import grammar_of
+from ..grammar.languages import Learned, grammar_of
 from ..grammar.tree import UNPARSED, Word
 
 _INVISIBLE = r"\s\x00-\x1f\x7f-\x9f\xad\u200b-\u200f\u2028-\u202f\u2060-\u2064\ufeff"
@@ -21,6 +21,8 @@ _VISIBLE_STRETCH = re.compile(f"[^{_INVISIBLE}](?:.*[^{_INVISIBLE}])?", re.DOTAL
 _PARSING = frozenset({"doc.tensor", "doc._.trf_data", "token.tag", "token.dep"})
 _BATCH_SIZE = 256
 _INSERTED = -1
+
+Found = TypeVar("Found")
 
 
 class Passage(NamedTuple):
@@ -69,12 +71,25 @@ class Parser:
         """The text as a model likes it, with every character in its place."""
         return self.grammar.standard(_BLANK.sub(" ", text))
 
-    def trees(self, passages: Sequence[Passage]) -> list[list[Word]]:
+    def analyse(
+        self,
+        passages: Sequence[Passage],
+        learned: Learned[list[Found]] | None,
+        rules: Callable[[list[Word]], list[Found]],
+    ) -> list[list[Found]]:
+        """What each passage gives. Only those that are left to the rules are parsed."""
+        results: Sequence[list[Found] | None] = [None] * len(passages)
+        if learned is not None and (tokenize := self.grammar.tokenize):
+            results = learned([tokenize(self.standard(p.text), _seams(p)) for p in passages])
+        left = [p for p, found in zip(passages, results, strict=True) if found is None]
+        by_rules = (rules(words) if words else [] for words in self._trees(left))
+        return [next(by_rules) if found is None else found for found in results]
+
+    def _trees(self, passages: Sequence[Passage]) -> list[list[Word]]:
         """The words of each passage, with offsets into its text."""
         texts = [self.standard(passage.text) for passage in passages]
         if self.grammar.tokenize is not None:
-            seams = [list(accumulate(map(length_of, passage.pieces))) for passage in passages]
-            return self.parse(texts, seams)
+            return self.parse(texts, list(map(_seams, passages)))
         known = [_own_tree(*pair) for pair in zip(passages, texts, strict=True)]
         fresh = iter(self.parse([t for t, words in zip(texts, known, strict=True) if not words]))
         trees = [words or next(fresh) for words in known]
@@ -126,6 +141,10 @@ class Parser:
 
     def _layers_of(self, component: str) -> frozenset[str]:
         return _PARSING.intersection(self.nlp.get_pipe_meta(component).assigns)
+
+
+def _seams(passage: Passage) -> list[int]:
+    return list(accumulate(map(length_of, passage.pieces)))
 
 
 def _own_tree(passage: Passage, standard_text: str) -> list[Word]:

@@ -55,7 +55,5 @@ class SentenceSimplifier(BatchedPipe):
     def rewrite(self, sentences: Sequence[Passage]) -> list[list[list[Piece]]]:
         """For each sentence its clauses, as pieces of its text. No clauses leaves it as it is."""
         grammar = self.parser.grammar
-        return [
-            [pieces_of(clause, grammar.gap) for clause in grammar.split(words)]
-            for words in self.parser.trees(sentences)
-        ]
+        splits = self.parser.analyse(sentences, grammar.learned_split, grammar.split)
+        return [[pieces_of(clause, grammar.gap) for clause in clauses] for clauses in splits]

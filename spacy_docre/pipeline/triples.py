@@ -11,7 +11,7 @@ from ..annotations.extensions import claim
 from ..annotations.pieces import traced
 from ..annotations.statements import Phrase, Triple
 from ..annotations.storage import read_clauses, write_triples
-from ..grammar.tree import Item, Word, pieces_of
+from ..grammar.tree import Fact, Item, pieces_of
 from .batched import BatchedPipe
 from .parsing import Parser, Passage
 from .pronouns import entities_by_pronoun
@@ -43,10 +43,11 @@ class OpenTriples(BatchedPipe):
 
     def annotate(self, docs: Sequence[Doc]) -> None:
         passages = [self._passages(doc) for doc in docs]
-        trees = iter(self.parser.trees([passage for part in passages for passage in part]))
+        grammar, flat = self.parser.grammar, [passage for part in passages for passage in part]
+        facts = iter(self.parser.analyse(flat, grammar.learned_extract, grammar.extract))
         for doc, part in zip(docs, passages, strict=True):
-            parsed = [(passage, next(trees)) for passage in part]
-            write_triples(doc, self._triples(doc, parsed), self.attribute)
+            found = [(passage, next(facts)) for passage in part]
+            write_triples(doc, self._triples(doc, found), self.attribute)
 
     def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
         # Imported late: only scoring needs sacrebleu.
@@ -62,19 +63,19 @@ class OpenTriples(BatchedPipe):
             return sentences
         return [Passage(doc, clause.text, clause.pieces, clause.sent_offsets) for clause in clauses]
 
-    def _triples(self, doc: Doc, parsed: Iterable[tuple[Passage, list[Word]]]) -> list[Triple]:
+    def _triples(self, doc: Doc, found: Iterable[tuple[Passage, list[Fact]]]) -> list[Triple]:
         text, grammar = doc.text, self.parser.grammar
         entities = entities_by_pronoun(doc, self.entities_attribute)
 
         def phrase(items: Sequence[Item], passage: Passage) -> Phrase:
-            found = Phrase(doc, text, traced(pieces_of(items, grammar.gap), passage.pieces))
-            if len(found.offsets) == 1:
-                found.entity = entities.get(found.offsets[0])
-            return found
+            part = Phrase(doc, text, traced(pieces_of(items, grammar.gap), passage.pieces))
+            if len(part.offsets) == 1:
+                part.entity = entities.get(part.offsets[0])
+            return part
 
         unique: dict[tuple[object, ...], Triple] = {}
-        for passage, words in parsed:
-            for fact in grammar.extract(words) if words else ():
+        for passage, facts in found:
+            for fact in facts:
                 subject, predicate, object_ = (phrase(items, passage) for items in fact)
                 triple = Triple(subject, predicate, object_, passage.sent)
                 unique.setdefault((passage.sent, triple.texts), triple)

@@ -8,6 +8,7 @@ from typing import Annotated
 
 import srsly
 import typer
+from thinc.api import fix_random_seed
 
 from ..annotations.objects import span_at
 from ..cli.app import make_app, run
@@ -18,7 +19,10 @@ from ..formats.text_files import TextFiles
 from ..formats.texts import TextReader, find_files
 from ..grammar.choices import WEIGHTS_FILE
 from ..grammar.languages import grammar_of
+from .copier import new_copier, train_copier
+from .copier_samples import samples_of
 from .zh_choices import learn_choices
+from .zh_labels import read_labels
 
 Pipeline = Annotated[str, typer.Option(help="A spaCy pipeline's folder or name.")]
 
@@ -69,5 +73,26 @@ def choices(corpus: Path, output: Path, pipeline: Pipeline = "zh_core_web_sm") -
     typer.echo(f"Wrote {output / WEIGHTS_FILE} (weights: {sum(map(len, tables.values())):,}).")
 
 
+def copier(
+    data: Path,
+    labels: Path,
+    output: Path,
+    vectors: Pipeline = "zh_core_web_md",
+    width: int = 192,
+    depth: int = 3,
+    passes: int = 12,
+) -> None:
+    """Train the copying network on LABELS for the texts in DATA, and write it under OUTPUT."""
+    samples = [sample for row in read_labels(data, labels) for sample in samples_of(row)]
+    fix_random_seed(0)
+    model = new_copier(samples, load_pipeline(vectors).vocab, width, depth)
+
+    def report(loss: float) -> None:
+        model.to_disk(output)
+        typer.echo(f"Wrote {output} (samples: {len(samples):,}, loss: {loss:.2f}).")
+
+    train_copier(model, samples, passes, report)
+
+
 if __name__ == "__main__":
-    run(make_app("Steps of project.yml for the simplifier.", [pick, choices]))
+    run(make_app("Steps of project.yml for the simplifier.", [pick, choices, copier]))

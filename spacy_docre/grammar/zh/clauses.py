@@ -1,4 +1,4 @@
-# ruff: noqa: RUF001, RUF002, RUF003 (Chinese punctuation is meant)
+# ruff: noqa: RUF001, RUF002 (Chinese punctuation is meant)
 """Splits a Chinese sentence into simple clauses.
 
 Decomposition cuts the sentence at its pauses and gives each part its subject back. Reference is
@@ -25,9 +25,11 @@ _MAX_FRAME = 80
 
 def split(words: list[Word]) -> list[list[Item]]:
     """The clauses, or none if the sentence is simple already."""
-    if is_question(words):
-        return []
-    clauses = _Splitter(words).clauses()
+    return [] if is_question(words) else ended(_Splitter(words).clauses(), words)
+
+
+def ended(clauses: list[list[Item]], words: list[Word]) -> list[list[Item]]:
+    """Each with its sentence's stop. None if there is only one."""
     stop: Item = words[-1] if words[-1].text in lexicon.STOPS else "。"
     return [[*clause, stop] for clause in clauses] if len(clauses) > 1 else []
 
@@ -74,8 +76,8 @@ class _Splitter:
         yield from [clause] if frame else _time_and_agent(clause, main)
         yield from extras
         for word in self.words[segments[0].words[0].i + 1 : segments[-1].words[-1].i + 2]:
-            if other_name := _other_name(word):
-                yield [*_named_before(word, segments), other_name]
+            if name := other_name(word):
+                yield [*_named_before(word, segments), name]
         self._note_frame(segments, main, clause)
 
     def _side_clauses(
@@ -120,9 +122,8 @@ class _Splitter:
             return _replaced(items, main.words[0], ["是", main.words[0]]), [*own]
         self.context.note(main, own, referent)
         first, added = main.words[0], list[Item](referent)
-        if last is not None and not own and main.link.startswith("并"):
-            # "计划A，并B" plans both.
-            added += [word for word in last.predicate.verb if word.text in lexicon.SHARED_MODALS]
+        if last is not None and not own and (main.link or first.text) in lexicon.GOING_ON:
+            added += [word for word in last.predicate.verb if word.text in lexicon.SHARED_LIMITS]
         if referent and stands_for(first):
             added += ["的"] if first.text == "其" and own[1:] else []
             return _replaced(items, first, added), [*added, *own[1:]]
@@ -145,7 +146,7 @@ class _Splitter:
         for segment in segments:
             if segment.subject:
                 dropped.update(segment.tail[: len(segment.tail) - len(without_links(segment.tail))])
-        dropped.update(word for word in words if _other_name(word))
+        dropped.update(word for word in words if other_name(word))
         if len(segments) > 1 and segments[0].kind == "noun" and segments[1].kind != "full":
             between = self.words[segments[0].words[-1].i + 1 : segments[1].words[0].i]
             if segments[1].tail or len(segments) == 2:
@@ -174,7 +175,7 @@ def _time_and_agent(clause: list[Item], main: Segment) -> list[list[Item]]:
     return [[item for item in clause if item not in part] for part in (agent, when)]
 
 
-def _other_name(bracket: Word) -> Word | None:
+def other_name(bracket: Word) -> Word | None:
     """What stands in a bracket such as "（又称A）"."""
     if bracket.tag != UNPARSED or not bracket.text[1:].startswith(lexicon.ALSO_CALLED):
         return None

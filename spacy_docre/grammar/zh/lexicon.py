@@ -17,6 +17,7 @@ LINKS = word_set(
     另外 以及 及 虽然 虽 尽管"""
 )
 NOT_ONLY = word_set("不仅 不但 不只 不止 不单 不光 不仅仅 非但")
+NOT_NEGATIONS = word_set("不断 不久 未来 不少 无不 不时 不同 无数")
 NEGATIONS = word_set(
     """不 没 没有 未 无 非 别 勿 莫 并未 并不 并非 并无 从未 从不 尚未 未曾 不曾 不再 毫不 绝不
     决不 绝非 无法 不能 不可 不会 不得 不必 不用 未能 没能 难以 未必 无须 无需 无力 很少 极少
@@ -53,7 +54,12 @@ INTENDING_VERBS = word_set(
 CONTROL_VERBS = INTENDING_VERBS - {"否认"} | word_set(
     "开始 继续 负责 用于 用来 用以 致力 参与 协助 被迫 获准 喜欢 选择"
 )
-SHARED_MODALS = INTENDING_VERBS | word_set("可能 将 将会 会 必须 应 应该 可以 可 能 能够 要")
+SHARED_LIMITS = INTENDING_VERBS | word_set(
+    """可能 将 将会 会 必须 应 应该 可以 可 能 能够 要 也许 或许 似乎 好像 据说 据称 据传 据信
+    相传 疑似 涉嫌"""
+)
+# A plan or a possibility runs on past one of these.
+GOING_ON = word_set("并 并且 然后 再")
 # All that follows one of these in its sentence is taken as the claim.
 SAYING_VERBS = word_set(
     """表示 认为 指出 声称 宣称 主张 相信 以为 觉得 否认 怀疑 推测 猜测 估计 预测 预言 透露 强调

@@ -91,14 +91,7 @@ def verb_votes(word: Word) -> int:
 
 def limits(word: Word) -> bool:
     """Whether a word before a verb denies or weakens it."""
-    if word.text in lexicon.NOT_ONLY or word.text in (
-        "不断",
-        "不久",
-        "未来",
-        "不少",
-        "无不",
-        "不时",
-    ):
+    if word.text in lexicon.NOT_ONLY or word.text in lexicon.NOT_NEGATIONS:
         return False
     negates = word.text in lexicon.NEGATIONS or (word.tag == "AD" and word.text[0] in "不未没无")
     return negates or word.text in lexicon.MODALS or word.text in lexicon.HEDGES

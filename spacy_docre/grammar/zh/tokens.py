@@ -174,8 +174,12 @@ def retag(words: list[Word]) -> None:
             word.tag = lexicon.FIXED_TAGS[word.text]
         elif not any(map(str.isalnum, word.text)):
             word.tag = "PU"
+        elif word.tag == "NT" and kind.startswith("n") and word.text[-1] not in "年月日代纪期朝天":
+            word.tag = "NN"
         elif len(word.text) > 1 and word.tag not in ("NR", "NN", "NT"):
             if kind in ("ns", "nt", "nrt", "nrfg", "nz") or (kind == "nr" and len(word.text) > 2):
                 word.tag = "NR"
+            elif not kind and (word.tag == "AD" or word_class(word.text[0]) == "nr"):
+                word.tag = "NR"  # The dictionary knows the adverbs, and the surnames.
             elif kind == "n" and word.tag in ("AD", "P", "PU", "LC", "CC"):
                 word.tag = "NN"
