@@ -29,10 +29,10 @@ def test_bundled_scores_agree(nlp, text):
     exact = scores(bundled_in_pytorch(**config)(nlp(text)))
     likely = [key for key in fast | exact if max(fast.get(key, 0), exact.get(key, 0)) > 0.2]
     gaps = np.array([abs(fast.get(key, 0) - exact.get(key, 0)) for key in likely])
-    assert gaps.mean() < 0.06
-    # Rounding to int8 moves a few undecided scores by up to about 0.25.
-    assert np.quantile(gaps, 0.9) < 0.2
-    assert gaps.max() < 0.4
+    assert gaps.mean() < 0.05
+    # Rounding to int8 moves a few undecided scores by up to about 0.15.
+    assert np.quantile(gaps, 0.9) < 0.12
+    assert gaps.max() < 0.3
 
 
 def test_bundled_entities_agree(nlp):
