@@ -36,7 +36,19 @@ def assert_learns_and_survives_compiling(nlp, cli, folder):
     for one in (nlp, spacy.load(folder / "trained"), spacy.load(folder / "fast")):
         docs = one.pipe(reference.text for reference in references)
         assert list(map(facts, docs)) == list(map(facts, references))
-    assert facts(one("Rain . " * 25)) == []
+    exact, fast = (scores_of_a_longer_text(folder / name) for name in ("trained", "fast"))
+    assert fast == pytest.approx(exact, abs=0.2)
+    assert fast
+
+
+def scores_of_a_longer_text(folder):
+    """Compiling must not fix the number of words."""
+    nlp = spacy.load(folder)
+    component = nlp.get_pipe("doc_relations")
+    component.mentions, component.threshold = "entities", 0.0
+    doc = nlp.make_doc("Rain . " * 25)
+    doc._.entities = [Entity([doc[i : i + 1]], "TOWN") for i in (0, 2)]
+    return [relation.score for relation in nlp(doc)._.relations]
 
 
 def test_the_papers_model(tiny_encoder, cli, tmp_path):
