@@ -1,5 +1,7 @@
 """A small network that rewrites words by pointing at stretches of them."""
 
+from typing import Any
+
 import torch
 from torch import Tensor, nn
 
@@ -86,7 +88,7 @@ class Copier(Rewriter):
 
         around = torch.cat([words[batch, last], words[batch, (furthest + 1) % lengths]], dim=-1)
         step = self.step(around) + self.marks(torch.where(points, MARKS + closes, written))
-        output, (hidden, cell) = self.decoder(self.dropout(step), (hidden[None], cell[None]))
+        output, hidden, cell = self._decode(self.dropout(step), hidden, cell)
         query, for_marks = self.query(self.dropout(torch.cat([output, step], -1))).chunk(2, -1)
 
         ahead = places - last[..., None]
@@ -104,7 +106,16 @@ class Copier(Rewriter):
         logits = torch.cat([self.mark(for_marks.relu()), scores.repeat_interleave(2, -1)], -1)
         log_probs = logits.masked_fill(~allowed, -1e9).log_softmax(dim=-1)
         ends = (last[:, -1:], furthest[:, -1:], uses[:, -1:])
-        return log_probs, [words, keys, lengths, hidden[0], cell[0], *ends]
+        return log_probs, [words, keys, lengths, hidden, cell, *ends]
+
+    def _decode(self, steps: Tensor, hidden: Tensor, cell: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        if steps.shape[1] == 1:
+            # The whole layer would pack its weights again for each single step.
+            weights: Any = self.decoder.all_weights[0]
+            hidden, cell = torch.lstm_cell(steps[:, 0], (hidden, cell), *weights)
+            return hidden[:, None], hidden, cell
+        output, (hidden, cell) = self.decoder(steps, (hidden[None], cell[None]))
+        return output, hidden[0], cell[0]
 
     def loss(self, source: Tensor, target: Tensor) -> Tensor:
         """The summed cross-entropy of rows of the form START ... END PAD ..."""
