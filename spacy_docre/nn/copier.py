@@ -11,6 +11,8 @@ MARKS = 8
 """Ids below this are marks. `MARKS + 2 * i` opens a stretch at word i, and the next closes it."""
 SPELLINGS = 3
 """A word's first features are rows of the vectors: its own, its first and its last character's."""
+SPREAD = 32
+"""The standard deviation of the vectors as int8."""
 
 _TUNED = 4000
 """So many of the commonest words also get a vector that is learned."""
@@ -59,7 +61,7 @@ class Copier(Rewriter):
 
     def read(self, source: Tensor) -> State:
         rows, seen = source[..., :SPELLINGS], source[..., SPELLINGS] > 0
-        spelled = self.vectors[rows] / 32 + self.tuned(rows.clamp(max=_TUNED))
+        spelled = self.vectors[rows] / SPREAD + self.tuned(rows.clamp(max=_TUNED))
         words = self.spelling(self.dropout(spelled.flatten(2)))
         words = words + self.classes(source[..., SPELLINGS:]).sum(dim=2)
         lengths = seen.sum(dim=1, keepdim=True)

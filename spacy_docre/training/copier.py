@@ -2,7 +2,7 @@
 
 import random
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 import torch
@@ -13,7 +13,7 @@ from torch.nn.utils.rnn import pad_sequence
 
 from ..grammar.zh.script import simplified
 from ..ml.copier import CopierModel
-from ..nn.copier import SPELLINGS
+from ..nn.copier import SPELLINGS, SPREAD
 from ..nn.rewriter import END, START
 from .copier_samples import Sample
 
@@ -44,13 +44,13 @@ def new_copier(samples: Sequence[Sample], vocab: Vocab, width: int, depth: int) 
 
 
 def _narrowed(table: Tensor) -> Tensor:
-    """The main components of each vector's direction, in int8 with a spread of 32."""
+    """The main components of each vector's direction, in int8."""
     present = table.any(dim=1, keepdim=True)
     table = torch.nn.functional.normalize(table)
     table = (table - table.mean(dim=0)) * present
     table = table @ torch.linalg.eigh(table.T @ table).eigenvectors[:, -_VECTOR_SIZE:]
     table = table / table.std(dim=0).sqrt().clamp(min=1e-6)
-    return (32 * table / table.std().clamp(min=1e-6)).round().clamp(-127, 127).to(torch.int8)
+    return (SPREAD * table / table.std().clamp(min=1e-6)).round().clamp(-127, 127).to(torch.int8)
 
 
 def train_copier(
@@ -59,7 +59,7 @@ def train_copier(
     """report: Gets the loss of each pass, with the network ready to use."""
     pairs = [(model.source(s.task, s.tokens), torch.tensor([START, *s.ids, END])) for s in samples]
     shuffler, network = random.Random(0), model.network
-    plan = [list(_batches(pairs, shuffler)) for _ in range(passes)]
+    plan = [_batches(pairs, shuffler) for _ in range(passes)]
     optimizer = torch.optim.AdamW(network.parameters(), _RATE, (0.9, 0.98), 1e-8, 0.05, fused=True)
     schedule = torch.optim.lr_scheduler.OneCycleLR(
         optimizer,
@@ -89,9 +89,9 @@ def train_copier(
         report(total / len(pairs))
 
 
-def _batches(pairs: Sequence[Pair], shuffler: random.Random) -> Iterator[list[Pair]]:
+def _batches(pairs: Sequence[Pair], shuffler: random.Random) -> list[list[Pair]]:
     """Of like lengths, so that little is padding."""
     ordered = sorted(pairs, key=lambda p: (len(p[0]) // 4, len(p[1]) + 6 * shuffler.random()))
     batches = list(minibatch_by_words(ordered, _BATCH_WORDS, get_length=lambda p: len(p[0])))
     shuffler.shuffle(batches)
-    yield from batches
+    return batches

@@ -29,7 +29,7 @@ def split(words: list[Word]) -> list[list[Item]]:
 
 
 def ended(clauses: list[list[Item]], words: list[Word]) -> list[list[Item]]:
-    """Each with its sentence's stop. None if there is only one."""
+    """Each with its sentence's stop. A lone clause gives none: its sentence is simple."""
     stop: Item = words[-1] if words[-1].text in lexicon.STOPS else "。"
     return [[*clause, stop] for clause in clauses] if len(clauses) > 1 else []
 

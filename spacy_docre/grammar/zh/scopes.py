@@ -9,6 +9,8 @@ from .tokens import word_class
 
 _LIMITS = lexicon.NEGATIONS | lexicon.MODALS | lexicon.HEDGES | lexicon.INTENDING_VERBS
 _FRAMES = lexicon.CONDITIONS | lexicon.REPORTING_VERBS | {"的话", "否则"}
+_SOURCES = lexicon.HEDGES - {"约", "大约"}
+_AFFIRMING = lexicon.NOT_ONLY | lexicon.LINKS | lexicon.NOT_NEGATIONS
 _NAMING = ("为", "作", "做", "之")
 
 
@@ -49,14 +51,14 @@ def is_frame(word: Word, words: Sequence[Word]) -> bool:
         before, following = words[max(word.i - 1, 0)], words[min(word.i + 1, len(words) - 1)]
         return following.text not in _NAMING and word_class(before.text) not in ("d", "p", "c")
     opens = not word.i or words[word.i - 1].text in lexicon.PAUSES
-    is_source = word.text[0] == "据" or word.text in lexicon.HEDGES - {"约", "大约"}
+    is_source = word.text[0] == "据" or word.text in _SOURCES
     return word.text in _FRAMES or (opens and (is_source or word.text == "如"))
 
 
 def _negates(word: Word) -> bool:
     return (
         word.text[0] in "不未没无"
-        and word.text not in lexicon.NOT_ONLY | lexicon.LINKS | lexicon.NOT_NEGATIONS
+        and word.text not in _AFFIRMING
         and not word_class(word.text).startswith(("ns", "nr"))
     )
 
