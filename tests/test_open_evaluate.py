@@ -9,7 +9,7 @@ from helpers import python
 from open_helpers import parser_of
 
 from spacy_docre.formats.open_gold import GoldSentence
-from spacy_docre.grammar.zh.copies import clauses_in, facts_in, tokens_of
+from spacy_docre.grammar.zh.copies import ALSO, SLOT, clauses_in, facts_in, ids_of, tokens_of
 from spacy_docre.grammar.zh.tokens import words_of
 from spacy_docre.ml.copier import read_copier
 from spacy_docre.scoring.statements import Attempt, score_statements
@@ -156,3 +156,12 @@ def test_the_copier_learns_clauses_and_triples(tmp_path):
     assert spelling(clauses_in(*written("clauses", text))) == [clause[:-1] for clause in clauses]
     (fact,) = facts_in(*written("triples", clauses[1]))
     assert spelling(fact) == ["老师", "迁往", "上海"]
+
+
+@pytest.mark.parametrize("empty", [0, 1, 2])
+def test_a_written_triple_with_an_empty_part_is_no_fact(empty):
+    words = words_of("老师创办公司")
+    parts = [ids_of([word]) for word in words]
+    assert len(list(facts_in([*parts[0], SLOT, *parts[1], SLOT, *parts[2]], words))) == 1
+    parts[empty] = [ALSO]
+    assert list(facts_in([*parts[0], SLOT, *parts[1], SLOT, *parts[2]], words)) == []

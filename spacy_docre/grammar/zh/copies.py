@@ -47,7 +47,7 @@ def facts_in(ids: list[int], words: Sequence[Word]) -> Iterator[Fact]:
     for part in _parts(ids, BREAK):
         if len(slots := _parts(part, SLOT)) == 3:
             subject, predicate = (_items_in(slot, words) for slot in slots[:2])
-            for object_ in _parts(slots[2], ALSO):
+            for object_ in _parts(slots[2], ALSO) if subject and predicate else ():
                 yield Fact(subject, predicate, _items_in(object_, words))
 
 
