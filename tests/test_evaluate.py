@@ -30,6 +30,13 @@ def one_fact(label, between=""):
     return doc
 
 
+def test_evidence_is_scored_only_where_the_corpus_has_some(cli, corpus, model, trained):
+    with_evidence = corpus("with", [trained[1][0].reference])
+    assert "Evidence F1" in cli("evaluate", with_evidence, "--model", model)[1]
+    code, table, _ = cli("evaluate", corpus("without", [one_fact("founded")]), "--model", model)
+    assert (code, "Mention F1" in table, "Evidence F1" in table) == (0, True, False)
+
+
 def test_scores_labels_and_errors(cli, corpus, model, trained, tmp_path):
     doc = trained[1][0].reference.copy()
     founded, _, lives = doc._.relations

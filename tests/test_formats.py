@@ -197,8 +197,9 @@ def test_pubtator(convert):
     assert "in.json, 7: split the mention 'eye and ear pain'" in notes
 
 
-def test_ace_lifts_relations_to_entities(convert):
-    body = "Hale &amp; Voss grew. Mira left. She ran it."
+@pytest.mark.parametrize("added", ["", "Ad. "])
+def test_ace_lifts_relations_to_entities(convert, added):
+    body = f"{added}Hale &amp; Voss grew. Mira left. She ran it."
     sgm = f'<DOC>\n<DOCID> N1 </DOCID>\n<TEXT\n a="b">{body}</TEXT>'
 
     def charseq(start, quote, length=None):
@@ -228,7 +229,33 @@ def test_ace_lifts_relations_to_entities(convert):
         "She",
         "She ran it",
     ]
-    assert notes.count("\n") == notes.count("METONYMY") == 1
+    assert notes.count("METONYMY") == 1
+    assert notes.count("\n") == 1 + notes.count("by +4 characters") == (6 if added else 1)
+
+
+@pytest.mark.parametrize("quotes", [True, False])
+def test_evidence_is_counted_in_the_units_of_the_mentions(convert, quotes):
+    def span(start, text):
+        return {"start": start, "end": start + len(text)} | ({"text": text} if quotes else {})
+
+    item = {
+        "text": "🎉🎉 Hi. Mira founded Talvex. Bye.",
+        "entities": [
+            {"id": "a", "mentions": [span(9, "Mira")]},
+            {"id": "b", "mentions": [span(22, "Talvex")]},
+        ],
+        "relations": [
+            {
+                "head_id": "a",
+                "tail_id": "b",
+                "label": "founded",
+                "evidence": [span(9, "Mira founded Talvex.")],
+            }
+        ],
+    }
+    _, (doc,), notes = convert(json.dumps(item))
+    assert [part.text for part in doc._.relations[0].evidence] == ["Mira founded Talvex."]
+    assert "UTF-16" in notes
 
 
 def test_what_extract_wrote_converts_back(cli, convert, nlp, tmp_path):

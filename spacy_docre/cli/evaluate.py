@@ -9,6 +9,7 @@ import typer
 from rich.console import Console
 from rich.table import Table
 from spacy.language import Language
+from spacy.tokens import Doc
 
 from ..errors import DocreError
 from ..formats.corpus import read_gold_corpus
@@ -90,7 +91,7 @@ def evaluate(
         if name != "raw_text" or component.shim.cfg["learn_mentions"]
     }
     scores = {name: component.score(part, seen_facts=seen_facts) for name, part in examples.items()}
-    Console().print(_overall_table(scores, len(references)))
+    Console().print(_overall_table(scores, references))
     if by_label:
         Console().print(_label_table(scores))
     if output is not None:
@@ -121,10 +122,11 @@ def _write_submission(nlp: Language, component: Any, source: Path, output: Path)
     typer.echo(f"Wrote {output} (documents: {len(records):,}, relations: {len(rows):,}).")
 
 
-def _overall_table(scores: dict[str, Any], n_documents: int) -> Table:
-    table = Table(f"Documents: {n_documents:,}", *(_INPUTS[name] for name in scores))
+def _overall_table(scores: dict[str, Any], references: list[Doc]) -> Table:
+    table = Table(f"Documents: {len(references):,}", *(_INPUTS[name] for name in scores))
+    has_evidence = any(r.evidence_offsets for doc in references for r in doc._.relations or [])
     for key, title in _ROWS.items():
-        if key in scores["given_entities"]:
+        if key in scores["given_entities"] and (has_evidence or key != "rel_evidence_f"):
             table.add_row(title, *_percents(column[key] for column in scores.values()))
     return table
 

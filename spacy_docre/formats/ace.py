@@ -46,7 +46,7 @@ def read_ace(path: Path, files: TextFiles, source: Source) -> Iterator[Record]:
                 source.note("skipped a METONYMY relation, which no words of the text state")
                 continue
             roles = {a.get("ROLE"): a.get("REFID") for a in relation.iter("relation_argument")}
-            extents = [span_of(part, "extent")[:2] for part in relation.iter("relation_mention")]
+            extents = [span_of(part, "extent") for part in relation.iter("relation_mention")]
             draft.link(roles.get("Arg-1"), roles.get("Arg-2"), relation.attrib["TYPE"], extents)
     except (ElementTree.ParseError, KeyError, ValueError) as error:
         raise DocreError(f"{path} is not in ACE's APF format ({error!r}).") from error

@@ -1,12 +1,12 @@
 """Builds a record from labelled spans and links between them, as annotation tools store them."""
 
 from collections import Counter
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from ..features.words import Offsets
-from .offsets import Quoted, repair_offsets
+from .offsets import Quoted, offset_repairer
 from .record import Record, RecordEntity, RecordRelation, Source
 
 _SAME_ENTITY = frozenset({"coref", "coreference", "equiv", "alias", "same_as", "sameas", "same as"})
@@ -29,21 +29,21 @@ class Draft:
     kb_ids: dict[Hashable, str] = field(default_factory=dict)
     undirected: set[str] = field(default_factory=set)
     _same: list[tuple[Hashable, Hashable]] = field(default_factory=list)
-    _links: list[tuple[Hashable, Hashable, str, list[Offsets]]] = field(default_factory=list)
+    _links: list[tuple[Hashable, Hashable, str, Sequence[Quoted]]] = field(default_factory=list)
 
     def add(self, key: Hashable, span: Quoted, label: str, *, is_pronoun: bool = False) -> None:
         span = Quoted(int(span.start), int(span.end), span.text)
         self.mentions.append(Mention(key, span, str(label).strip(), is_pronoun))
 
     def link(
-        self, head: Hashable, tail: Hashable, label: str, evidence: list[Offsets] | None = None
+        self, head: Hashable, tail: Hashable, label: str, evidence: Sequence[Quoted] = ()
     ) -> None:
         """Add a relation. One whose label means coreference joins its ends instead."""
         label = label.strip()
         if means_same_entity(label):
             self._same.append((head, tail))
         else:
-            self._links.append((head, tail, label, evidence or []))
+            self._links.append((head, tail, label, evidence))
 
     def finish(self) -> Record:
         from networkx.utils import UnionFind
@@ -56,14 +56,23 @@ class Draft:
             groups.union(first_with_id.setdefault(kb_id, key), key)
 
         members: dict[Hashable, list[tuple[Mention, Offsets]]] = {}
-        repaired = repair_offsets(self.text, [m.span for m in self.mentions], self.source)
-        for mention, offsets in zip(self.mentions, repaired, strict=True):
-            if offsets is not None:
+        evidence = dict.fromkeys(span for *_, spans in self._links for span in spans)
+        # Evidence need not end with a word, so only a quote can show that it is misplaced.
+        checkable = [m.span for m in self.mentions] + [span for span in evidence if span.text]
+        repair = offset_repairer(self.text, checkable, self.source)
+        for mention in self.mentions:
+            if offsets := repair(mention.span, "mention"):
                 members.setdefault(groups[mention.key], []).append((mention, offsets))
         places = {root: i for i, root in enumerate(members)}
+        repaired = {span: repair(span, "evidence") for span in evidence}
         relations = [
-            RecordRelation(places.get(groups[head]), places.get(groups[tail]), label, evidence)
-            for head, tail, label, evidence in self._links
+            RecordRelation(
+                places.get(groups[head]),
+                places.get(groups[tail]),
+                label,
+                [offsets for span in spans if (offsets := repaired[span])],
+            )
+            for head, tail, label, spans in self._links
         ]
         entities = [self._entity_of(part) for part in members.values()]
         return Record(self.source, self.id, self.text, entities, relations, [], self.undirected)

@@ -48,11 +48,13 @@ def read_json_line(item: dict[str, Any], source: Source) -> Record:
             draft.kb_ids[entity["id"]] = str(entity["kb_id"])
         for kind in ("mentions", "pronouns"):
             for span in entity.get(kind, []):
-                quoted = Quoted(span["start"], span["end"], span.get("text"))
-                draft.add(
-                    entity["id"], quoted, entity.get("label", ""), is_pronoun=kind == "pronouns"
-                )
+                label = entity.get("label", "")
+                draft.add(entity["id"], _quoted(span), label, is_pronoun=kind == "pronouns")
     for relation in item["relations"]:
-        evidence = [(span["start"], span["end"]) for span in relation.get("evidence", [])]
+        evidence = list(map(_quoted, relation.get("evidence", [])))
         draft.link(relation["head_id"], relation["tail_id"], relation["label"], evidence)
     return draft.finish()
+
+
+def _quoted(span: dict[str, Any]) -> Quoted:
+    return Quoted(int(span["start"]), int(span["end"]), span.get("text"))

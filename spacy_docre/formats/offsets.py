@@ -24,21 +24,28 @@ class Quoted(NamedTuple):
     text: str | None = None
 
 
-def repair_offsets(text: str, spans: Sequence[Quoted], source: Source) -> list[Offsets | None]:
-    """Offsets for each span, or None where its quote is not to be found near them."""
+def offset_repairer(
+    text: str, spans: Sequence[Quoted], source: Source
+) -> Callable[[Quoted, str], Offsets | None]:
+    """Learns from these spans how the tool counts.
 
-    def misfits(reading: Sequence[Quoted]) -> int:
-        return sum(not _fits(text, span) for span in reading)
+    The function takes a span and what notes should call it. It gives the span's offsets, or None
+    where its quote is not to be found near them.
+    """
+    units: dict[str, Callable[[int], int]] = {"": int}
 
-    if not misfits(spans):
-        return [(span.start, span.end) for span in spans]
-    readings = {"": list(spans)}
-    for name, convert in _other_units(text, all(s.text for s in spans)).items():
-        readings[name] = [Quoted(convert(a), convert(b), quote) for a, b, quote in spans]
-    best = min(readings, key=lambda name: misfits(readings[name]))
-    if best:
-        source.note(f"moved offsets that counted {best}")
-    return [_relocate(text, span, source) for span in readings[best]]
+    def read(span: Quoted, unit: str) -> Quoted:
+        return Quoted(units[unit](span.start), units[unit](span.end), span.text)
+
+    def misfits(unit: str) -> int:
+        return sum(not _fits(text, read(span, unit)) for span in spans)
+
+    best = ""
+    if misfits(best):
+        units |= _other_units(text, all(span.text for span in spans))
+        if best := min(units, key=misfits):
+            source.note(f"moved offsets that counted {best}")
+    return lambda span, kind: _relocate(text, read(span, best), kind, source)
 
 
 def _other_units(text: str, quoted: bool) -> dict[str, Callable[[int], int]]:
@@ -79,18 +86,17 @@ def _fits(text: str, span: Quoted) -> bool:
     return found == found.strip() and not any(_INSIDE_WORD.match(text, e - 1) for e in edges)
 
 
-def _relocate(text: str, span: Quoted, source: Source) -> Offsets | None:
+def _relocate(text: str, span: Quoted, kind: str, source: Source) -> Offsets | None:
     start, end, quote = span
-    if quote is None:
+    if quote is None or _fits(text, span):
         return start, end
     for shift in sorted(range(-_SEARCH_RADIUS, _SEARCH_RADIUS + 1), key=abs):
         if _fits(text, Quoted(start + shift, end + shift, quote)):
-            if shift:
-                source.note(f"moved the mention {quote!r} by {shift:+} characters, to its text")
+            source.note(f"moved the {kind} {quote!r} by {shift:+} characters, to its text")
             return start + shift, end + shift
     found = text[start:end]
     if SequenceMatcher(None, found, quote).ratio() >= _MIN_LIKENESS:
-        source.note(f"kept the mention {found!r}, which is quoted as {quote!r}")
+        source.note(f"kept the {kind} {found!r}, which is quoted as {quote!r}")
         return start, end
-    source.note(f"dropped the mention {quote!r}: characters {start} to {end} are {found!r}")
+    source.note(f"dropped the {kind} {quote!r}: characters {start} to {end} are {found!r}")
     return None

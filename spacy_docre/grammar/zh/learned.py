@@ -57,7 +57,7 @@ def _written(
 def _clauses(ids: list[int], words: list[Word]) -> list[list[Item]] | None:
     clauses = list(map(list, dict.fromkeys(map(tuple, clauses_in(ids, words)))))
     used = [set(clause) for clause in clauses]
-    if any(map(_repeats, clauses)) or not keeps_meaning(used, words):
+    if any(map(_repeats, clauses)) or not keeps_meaning(used, scopes(words)):
         return None
     return ended(clauses, words) if _longest_loss(set().union(*used), words) <= _MAX_LOSS else None
 
@@ -81,7 +81,8 @@ def _facts(ids: list[int], words: list[Word]) -> list[Fact] | None:
     used = [{item for part in fact for item in part} for fact in facts]
     # A limiting word at the end of a part has been cut off from its verb.
     ends = {part[-1] for fact in facts for part in fact[:2]}
-    if any(scope.word in ends for scope in scopes(words)) or not keeps_meaning(used, words):
+    limits = list(scopes(words))
+    if any(scope.word in ends for scope in limits) or not keeps_meaning(used, limits):
         return None
     # In "A和B是同事", neither is what the two are.
     parts_a_group = len({tuple(fact.subject) for fact in facts}) > 1 and _has(words, lexicon.AND)

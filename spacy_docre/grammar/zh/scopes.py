@@ -1,6 +1,6 @@
 """Checks that what the network wrote keeps each word that denies, weakens or attributes it."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from ..tree import Item, Word
@@ -19,11 +19,11 @@ class Scope(NamedTuple):
     governed: Sequence[Word]
 
 
-def keeps_meaning(statements: Sequence[Collection[Item]], words: Sequence[Word]) -> bool:
+def keeps_meaning(statements: Sequence[Collection[Item]], limits: Iterable[Scope]) -> bool:
     """Whether each statement holds the limiting words that govern any of its own."""
     return all(
         scope.word in statement or not any(word in statement for word in scope.governed)
-        for scope in scopes(words)
+        for scope in limits
         for statement in statements
     )
 
