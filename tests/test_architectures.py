@@ -1,5 +1,7 @@
 """The encoders, graph layers and classifiers that a config can combine."""
 
+from math import log
+
 import pytest
 import spacy
 import torch
@@ -13,6 +15,7 @@ from spacy_docre.nn.bilinear import BlockBilinear
 from spacy_docre.nn.compact import CompactEncoder
 from spacy_docre.nn.encoder import TransformerEncoder, build_transformer
 from spacy_docre.nn.graph import GCN, N_EDGE_TYPES, MultiGCN
+from spacy_docre.nn.prominence import Prominence
 
 
 def block(architecture, /, **settings):
@@ -59,6 +62,60 @@ def test_the_papers_model(tiny_encoder, cli, tmp_path):
         classifier=block("BilinearClassifier", width=16),
     )
     assert_learns_and_survives_compiling(pipeline(model=model), cli, tmp_path)
+
+
+def entity_model(folder):
+    encoder = block("EntityEncoder", name=str(folder), window=64, learn_rate_scale=1.0)
+    classifier = block("PairClassifier", width=24, depth=1, prominence=True)
+    return tiny_model_config(folder, encoder=encoder | {"mask_rate": 0.0}, classifier=classifier)
+
+
+def test_the_model_that_reads_entities(tiny_encoder, cli, tmp_path):
+    assert_learns_and_survives_compiling(pipeline(model=entity_model(tiny_encoder)), cli, tmp_path)
+
+
+def test_attention_biases_tell_what_corefers_and_survive_compiling(tiny_encoder, cli, tmp_path):
+    nlp = pipeline(model=entity_model(tiny_encoder))
+    overfit(nlp, steps=0)
+    encoder = nlp.get_pipe("doc_relations").shim.network.encoder.eval()
+    window = {"pieces": torch.arange(9) + 3, "shapes": torch.ones(9, dtype=torch.long)}
+    window |= {
+        "first_pieces": torch.tensor([1, 2, 5, 7]),
+        "last_pieces": torch.tensor([1, 4, 6, 7]),
+    }
+    window["word_types"] = torch.tensor([1, 0, 1, 1])
+
+    def read(entities):
+        return encoder(**window, word_entities=torch.tensor(entities)).detach()
+
+    torch.testing.assert_close(read([1, 0, 1, 2]), read([1, 0, 2, 2]))
+    for weights in (*encoder.biases, encoder.layers[0].merge.weight):
+        torch.nn.init.normal_(weights)
+    exact = read([1, 0, 1, 2])
+    torch.testing.assert_close(exact, read([7, 0, 7, 3]))
+    difference = (exact - read([1, 0, 2, 2])).abs().max()
+
+    nlp.to_disk(tmp_path / "trained")
+    assert cli("compile", tmp_path / "trained", tmp_path / "fast")[0] == 0
+    compiled = spacy.load(tmp_path / "fast").get_pipe("doc_relations").shim.compiled
+    window["word_entities"] = torch.tensor([1, 0, 1, 2])
+    (fast,) = compiled("encoder", {name: value.numpy() for name, value in window.items()})
+    assert (exact - torch.as_tensor(fast)).abs().max() < difference / 5
+
+
+def test_prominence_counts_mentions_and_sentences():
+    # Entities 0 and 1 are of one type. The last entity and the last sentence are padding.
+    members = torch.tensor([[1.0, 1, 1, 0, 0], [0, 0, 0, 1, 0], [0, 0, 0, 0, 1], [0, 0, 0, 0, 0]])
+    sentences = torch.tensor([[1.0, 0, 1, 0], [0, 1, 0, 0], [0, 0, 1, 0], [0, 0, 0, 0]])
+    layer, seen = Prominence(3), []
+    for part in (layer.entity_roles, layer.together):
+        part.register_forward_pre_hook(lambda _, inputs: seen.append(inputs[0]))
+    assert layer(torch.tensor([1, 1, 2, 1]), members, torch.eye(4, 3), sentences).isfinite().all()
+    entities, pairs = seen
+    assert entities[0].tolist() == pytest.approx([log(3), 1, 3 / 4, log(2), 1, 1, 1, 1, 1])
+    assert entities[1].tolist() == pytest.approx([0, 1 / 3, 1 / 4, log(2), 0, 1, 2 / 3, 2 / 3, 0])
+    assert pairs[0, 2].tolist() == pytest.approx([log(2), 1, 1, 1 / 2, 0])
+    assert not pairs[0, 1].any()
 
 
 def listening_to_tok2vec(_folder):

@@ -17,6 +17,10 @@ def variants(folder):
     return {
         "transformer": {},
         "compact": {"encoder": encoder("CompactEncoder")},
+        "entity": {
+            "encoder": encoder("EntityEncoder"),
+            "classifier": {"@architectures": "spacy_docre.PairClassifier.v1", "prominence": True},
+        },
         "paper": {
             "encoder": encoder("BiLSTMEncoder", "embeddings"),
             "graph": {"@architectures": "spacy_docre.GCN.v1", "layers": 2},

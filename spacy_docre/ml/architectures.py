@@ -102,6 +102,13 @@ def compact_encoder(
     }
 
 
+def entity_encoder(
+    name: str = _MINILM, window: int = 512, mask_rate: float = 0.08, learn_rate_scale: float = 0.15
+) -> Settings:
+    """A BERT from Hugging Face that is told each word's entity and its type."""
+    return compact_encoder(name, window, mask_rate, learn_rate_scale) | {"kind": "entity"}
+
+
 def bilstm_encoder(
     embeddings: str = _MINILM,
     width: int = 128,
@@ -176,7 +183,11 @@ def _graph(
 
 
 def pair_classifier(
-    width: int = 192, depth: int = 3, context_heads: int = 4, type_dropout: float = 0.1
+    width: int = 192,
+    depth: int = 3,
+    context_heads: int = 4,
+    type_dropout: float = 0.1,
+    prominence: bool = False,
 ) -> Settings:
     """Gives each pair a vector, and lets pairs update each other.
 
@@ -184,6 +195,7 @@ def pair_classifier(
     depth: How many layers let pairs update each other. Each can add a step to a chain.
     context_heads: How many heads read the words that both entities attend to.
     type_dropout: How often training hides an entity's type, to prepare for unknown types.
+    prominence: Also read how often and where each entity is named, against others of its type.
     """
     if width <= 0 or width % 3 or context_heads <= 0:
         raise DocreError(
@@ -191,7 +203,7 @@ def pair_classifier(
             f"head, not {width} and {context_heads}."
         )
     sizes = {"width": width, "depth": depth, "context_heads": context_heads}
-    return {"kind": "pairs", **sizes, "type_dropout": type_dropout}
+    return {"kind": "pairs", **sizes, "type_dropout": type_dropout, "prominence": prominence}
 
 
 def bilinear_classifier(width: int = 128, distance_width: int = 20) -> Settings:

@@ -12,7 +12,7 @@ from .shim import NetworkShim
 
 def reads_entities(shim: NetworkShim) -> bool:
     """Such an encoder runs twice: without entities to find them, and with them to relate them."""
-    return bool(shim.cfg["encoder"]["kind"] == "bilstm")
+    return shim.cfg["encoder"]["kind"] in ("bilstm", "entity")
 
 
 def word_entities(words: Words, mentions: Mentions, types: Array) -> Inputs:

@@ -56,10 +56,10 @@ def _run_lstm(lstm: Any, inputs: Tensor) -> Tensor:
     return states[:, 0].transpose(0, 1)
 
 
-def _attend(query: Tensor, key: Tensor, value: Tensor, heads: int, _mask: None) -> Tensor:
+def _attend(query: Tensor, key: Tensor, value: Tensor, heads: int, bias: Tensor | None) -> Tensor:
     return torch.onnx.ops.symbolic(
         "com.microsoft::MultiHeadAttention",
-        [query, key, value],
+        [query, key, value] if bias is None else [query, key, value, None, None, bias],
         {"num_heads": heads},
         dtype=query.dtype,
         shape=query.shape,

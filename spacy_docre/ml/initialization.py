@@ -124,10 +124,11 @@ def _fetch_encoder(settings: dict[str, Any]) -> tuple[bytes, dict[str, Any]]:
     backend = tokenizer.backend_tokenizer
     backend.no_truncation()
     backend.no_padding()
-    if settings["kind"] == "compact":
+    if settings["kind"] in ("compact", "entity"):
         if config.model_type != "bert" or config.hidden_act != "gelu":
             raise DocreError(
-                f"CompactEncoder needs a BERT, unlike {name!r}. Use TransformerEncoder."
+                f"{settings['kind'].title()}Encoder needs a BERT, unlike {name!r}. "
+                "Use TransformerEncoder."
             )
         size = [config.num_attention_heads, config.intermediate_size]
         settings = {**settings, "sizes": [size] * config.num_hidden_layers}

@@ -51,11 +51,14 @@ class CompactEncoder(PieceEncoder):
     def piece_table(self) -> nn.Embedding:
         return self.pieces
 
-    def put_in_context(self, embedded: Tensor, mask: Tensor | None) -> Tensor:
+    def add_positions(self, embedded: Tensor) -> Tensor:
         places = torch.arange(embedded.shape[1], device=embedded.device)
-        vectors = self.norm(embedded + self.positions.index_select(0, places))
+        return self.norm(embedded + self.positions.index_select(0, places))
+
+    def put_in_context(self, embedded: Tensor, mask: Tensor | None) -> Tensor:
+        vectors = self.add_positions(embedded)
         for layer in self.layers:
-            vectors = layer(vectors, mask)
+            vectors = layer(vectors, None if mask is None else mask[:, None, None])
         return vectors
 
 
@@ -80,7 +83,7 @@ class CompactLayer(nn.Module):
 
 
 def attend(query: Tensor, key: Tensor, value: Tensor, heads: int, mask: Tensor | None) -> Tensor:
+    """mask: Windows x heads x queries x keys. What is visible, or what to add to the logits."""
     query, key, value = (x.unflatten(2, (heads, -1)).transpose(1, 2) for x in (query, key, value))
-    visible = None if mask is None else mask[:, None, None]
-    attended = nn.functional.scaled_dot_product_attention(query, key, value, visible)
+    attended = nn.functional.scaled_dot_product_attention(query, key, value, mask)
     return attended.transpose(1, 2).flatten(2)

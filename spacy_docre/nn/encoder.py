@@ -6,7 +6,7 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from .layers import rows, small_embedding
+from .layers import rows_by_window, small_embedding
 
 _SHAPES = 16
 _ENTITY_IDS = 64
@@ -123,8 +123,10 @@ class BiLSTMEncoder(PieceEncoder):
         lengths = (first_pieces > 0).sum(1, keepdim=True)
         backwards = (lengths - 1 - torch.arange(inputs.shape[1], device=inputs.device)).clamp(min=0)
         onward = self.run_lstm(self.lstms[0], inputs)
-        back = self.run_lstm(self.lstms[1], _pick(inputs, backwards))
-        return self.output(self.dropout(torch.cat([onward, _pick(back, backwards)], dim=-1)))
+        back = self.run_lstm(self.lstms[1], rows_by_window(inputs, backwards))
+        return self.output(
+            self.dropout(torch.cat([onward, rows_by_window(back, backwards)], dim=-1))
+        )
 
 
 class GivenVectors(nn.Module):
@@ -146,13 +148,7 @@ def run_lstm(lstm: nn.LSTM, inputs: Tensor) -> Tensor:
 
 
 def _words_of(vectors: Tensor, first_pieces: Tensor, last_pieces: Tensor) -> Tensor:
-    return (_pick(vectors, first_pieces) + _pick(vectors, last_pieces)) / 2
-
-
-def _pick(vectors: Tensor, places: Tensor) -> Tensor:
-    """`vectors[window, places[window]]` for each window."""
-    starts = torch.arange(len(vectors), device=vectors.device)[:, None] * vectors.shape[1]
-    return rows(vectors.flatten(0, 1), places + starts)
+    return (rows_by_window(vectors, first_pieces) + rows_by_window(vectors, last_pieces)) / 2
 
 
 def build_transformer(config: dict[str, Any], pretrained: str | None = None) -> Any:

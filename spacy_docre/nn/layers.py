@@ -42,6 +42,12 @@ def rows(table: Tensor, indices: Tensor) -> Tensor:
     return table.index_select(0, indices.flatten()).unflatten(0, indices.shape)
 
 
+def rows_by_window(vectors: Tensor, places: Tensor) -> Tensor:
+    """`vectors[window, places[window]]` for each window."""
+    starts = torch.arange(len(vectors), device=vectors.device)[:, None] * vectors.shape[1]
+    return rows(vectors.flatten(0, 1), places + starts)
+
+
 def range_means(values: Tensor, starts: Tensor, ends: Tensor) -> Tensor:
     """The mean of `values[start:end]` for each range, and zero for an empty one."""
     totals = nn.functional.pad(values.float().cumsum(0), (0, 0, 1, 0))

@@ -7,6 +7,7 @@ from torch import nn
 from .bilinear import BilinearScorer
 from .compact import CompactEncoder
 from .encoder import BiLSTMEncoder, GivenVectors, TransformerEncoder, build_transformer
+from .entity_encoder import EntityEncoder
 from .graph import GCN, GraphBlock, MultiGCN
 from .linker import MentionLinker
 from .pairs import PairScorer
@@ -67,7 +68,11 @@ def _build_encoder(settings: dict[str, Any], n_types: int, pretrained: str | Non
         size = config["vocab_size"], config.get("embedding_size") or config["hidden_size"]
         table = nn.Embedding(*size) if source is None else source.get_input_embeddings()
         return BiLSTMEncoder(table, n_types, settings["width"], settings["coreference"], *masking)
-    encoder = CompactEncoder(config, settings["sizes"], *masking)
+    encoder = (
+        EntityEncoder(config, settings["sizes"], n_types, *masking)
+        if kind == "entity"
+        else CompactEncoder(config, settings["sizes"], *masking)
+    )
     if source is not None:
         encoder.copy_bert(source)
     return encoder

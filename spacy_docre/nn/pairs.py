@@ -4,6 +4,7 @@ import torch
 from torch import Tensor, nn
 
 from .layers import ClassEmbeddings, MentionVectors, range_means, rows, small_embedding
+from .prominence import Prominence
 
 _HEAD_WIDTH = 32
 
@@ -25,6 +26,7 @@ class PairScorer(nn.Module):
         depth: int,
         context_heads: int,
         type_dropout: float,
+        prominence: bool = False,
     ) -> None:
         super().__init__()
         self.graph = graph
@@ -40,6 +42,7 @@ class PairScorer(nn.Module):
         self.context = PairContext(word_width, context_heads)
         self.gap = nn.Linear(word_width, width)
         self.pair_classes = ClassEmbeddings(4, width)
+        self.prominence = Prominence(width) if prominence else None
         self.mix = nn.Linear(width + context_heads * _HEAD_WIDTH, width)
         self.layers = nn.ModuleList(PairLayer(width) for _ in range(depth))
         self.norm = nn.LayerNorm(width)
@@ -87,6 +90,8 @@ class PairScorer(nn.Module):
             + range_means(self.gap(words), gaps[..., 0], gaps[..., 1])
             + self.pair_classes(pair_classes)
         )
+        if self.prominence is not None:
+            pairs = pairs + self.prominence(types, members, sentence_words, entity_sentences)
         pairs = self.dropout(pairs)
         for layer in self.layers:
             pairs = layer(pairs, real)

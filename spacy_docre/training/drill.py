@@ -164,6 +164,6 @@ def _shim_of(nlp: Language) -> NetworkShim:
 def _pruning(shim: NetworkShim, heads: int | None, units: int | None) -> Pruning | None:
     if heads is None and units is None:
         return None
-    if heads is None or units is None or not isinstance(shim.network.encoder, CompactEncoder):
+    if heads is None or units is None or type(shim.network.encoder) is not CompactEncoder:
         raise DocreError("Pruning needs --heads, --units, and a CompactEncoder in the config.")
     return Pruning(shim.network.encoder, heads, units)
