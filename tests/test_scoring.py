@@ -1,5 +1,6 @@
 """The metrics, on cases small enough to count."""
 
+import numpy as np
 import pytest
 import spacy
 from helpers import span
@@ -7,6 +8,7 @@ from spacy.training import Example
 
 from spacy_docre import Entity, Relation
 from spacy_docre.scoring.relations import score_relations
+from spacy_docre.scoring.tuning import best_threshold
 
 TEXT = "Mira Okonde founded Talvex. It rained. Okonde lives in Oslo."
 FULL, SHORT = ("Mira Okonde", "", "", 0), ("Okonde", "", "", 1)
@@ -64,6 +66,25 @@ def test_evidence_counts_sentences_and_skips_unknown_gold():
     unknown = Example(predicted, annotated(GOLD, evidence=[]))
     scores = score_relations([Example(predicted, annotated(GOLD)), unknown])
     assert scores["rel_evidence_f"] == pytest.approx(2 / 3)
+
+
+@pytest.mark.parametrize("shape", [(0.2, 0.2), (0.5, 2), (1, 4)])
+def test_a_threshold_from_few_facts_is_near_the_best_for_many(shape):
+    random = np.random.default_rng(0)
+    chances = random.beta(*shape, size=50_000)
+    true = random.random(len(chances)) < chances
+
+    def f1(threshold):
+        kept = chances >= threshold
+        return 2 * (kept & true).sum() / (kept.sum() + true.sum())
+
+    chosen = best_threshold(chances[:100], n_gold=true[:100].sum())
+    assert f1(chosen) > max(map(f1, np.arange(1, 100) / 100)) - 0.01
+
+
+def test_the_threshold_is_half_of_the_expected_f1():
+    assert best_threshold(np.array([0.1, 0.9, 0.6]), n_gold=3) == 0.3
+    assert best_threshold(np.array([]), n_gold=3) == 0.05
 
 
 def test_a_doc_with_no_prediction_counts_as_misses():

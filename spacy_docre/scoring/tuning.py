@@ -1,4 +1,4 @@
-"""Fits scores to how often they are right, and chooses the threshold that gives the best F1."""
+"""Fits scores to how often they are right, and chooses the threshold that should give the best F1."""
 
 from typing import Any
 
@@ -11,10 +11,8 @@ from ..ml.files import untuned
 from .predictions import predict_examples
 from .relations import annotated_pairs, match_relations
 
-_THRESHOLDS = np.arange(5, 96) / 100
+_THRESHOLDS = 0.05, 0.5
 _LOWEST_SCORE = 0.02
-# The middle of the range that is this close to the best F1 holds up better than the best point.
-_TOLERANCE = 0.002
 # How strongly the fit is drawn to leaving the scores as they are. It matters for a small corpus.
 _PRIOR = 3.0
 
@@ -29,11 +27,19 @@ def tune(nlp: Language, component: Any, references: list[Doc]) -> dict[str, floa
         scores = scores.clip(1e-6, 1 - 1e-6)
         logits = np.log(scores / (1 - scores))
         scale, shift = _fit_line(logits, hits)
-        kept = _sigmoid(scale * logits + shift) >= _THRESHOLDS[:, None]
-        f1 = 2 * (kept * hits).sum(axis=1) / (kept.sum(axis=1) + n_gold)
-        threshold = round(float(np.median(_THRESHOLDS[f1 >= f1.max() - _TOLERANCE])), 2)
+        threshold = best_threshold(_sigmoid(scale * logits + shift), n_gold)
         settings["tuning"][source] = {"scale": scale, "shift": shift, "threshold": threshold}
     return {source: settings["tuning"][source]["threshold"] for source in sources}
+
+
+def best_threshold(chances: Array, n_gold: int) -> float:
+    """A fact is worth keeping if its chance is over half of the best F1 (Lipton et al., 2014).
+
+    F1 is taken from the chances. The cut that happens to score best on dev does worse on new text.
+    """
+    expected_hits = np.sort(chances)[::-1].cumsum()
+    f1 = 2 * expected_hits / (np.arange(1, len(chances) + 1) + n_gold)
+    return round(float(np.clip(f1.max(initial=0) / 2, *_THRESHOLDS)), 2)
 
 
 def judged_scores(
