@@ -1,7 +1,9 @@
 """The encoders, graph layers and classifiers that a config can combine."""
 
+from collections import Counter
 from math import log
 
+import numpy as np
 import pytest
 import spacy
 import torch
@@ -11,6 +13,9 @@ from spacy.training import Example
 from thinc.api import Adam, fix_random_seed
 
 from spacy_docre import DocreError, Entity, Relation
+from spacy_docre.features.cues import hashed_cues
+from spacy_docre.features.mentions import Mentions
+from spacy_docre.features.words import Words
 from spacy_docre.nn.bilinear import BlockBilinear
 from spacy_docre.nn.compact import CompactEncoder
 from spacy_docre.nn.encoder import TransformerEncoder, build_transformer
@@ -66,7 +71,7 @@ def test_the_papers_model(tiny_encoder, cli, tmp_path):
 
 def entity_model(folder):
     encoder = block("EntityEncoder", name=str(folder), window=64, learn_rate_scale=1.0)
-    classifier = block("PairClassifier", width=24, depth=1, prominence=True)
+    classifier = block("PairClassifier", width=24, depth=1, prominence=True, cue_buckets=512)
     return tiny_model_config(folder, encoder=encoder | {"mask_rate": 0.0}, classifier=classifier)
 
 
@@ -101,6 +106,47 @@ def test_attention_biases_tell_what_corefers_and_survive_compiling(tiny_encoder,
     window["word_entities"] = torch.tensor([1, 0, 1, 2])
     (fast,) = compiled("encoder", {name: value.numpy() for name, value in window.items()})
     assert (exact - torch.as_tensor(fast)).abs().max() < difference / 5
+
+
+def test_the_cue_model_learns_by_itself_and_is_averaged_in(tiny_encoder):
+    nlp = pipeline(model=entity_model(tiny_encoder), threshold=0.6)
+    (reference, *_) = overfit(nlp)
+    for weights in nlp.get_pipe("doc_relations").shim.network.scorer.output.parameters():
+        torch.nn.init.zeros_(weights)
+    assert facts(nlp(reference.text)) == facts(reference)
+
+
+def test_cues_are_the_words_near_mentions_whatever_their_case():
+    def cues(text):
+        words = Words.from_doc(spacy.blank("en")(text))
+        mentions = Mentions(np.array([0, 2]), np.array([1, 3]), np.array([0, 1]))
+        return set(map(tuple, hashed_cues(words, mentions, 2**30).tolist()))
+
+    known = cues("Mira founded Talvex in 1990 alone")
+    assert known == cues("MIRA Founded talvex in 1990 too")
+    pairs = Counter(row[:2] for row in known)
+    assert pairs == {(0, 0): 4, (1, 1): 6, (0, 1): 2, (1, 0): 2}
+    changed = known - cues("Mira left Talvex in 1990 alone")
+    assert Counter(row[:2] for row in changed) == dict.fromkeys(pairs, 1)
+
+
+def test_a_model_with_cues_keeps_what_it_knew_when_it_gains_a_label(tiny_encoder):
+    nlp = pipeline(model=entity_model(tiny_encoder), threshold=0.0)
+    (reference, *_) = overfit(nlp, steps=10)
+    nlp.get_pipe("doc_relations").mentions = "entities"
+
+    def scores():
+        return {
+            (r.head.text, r.label, r.tail.text): r.score for r in nlp(reference.copy())._.relations
+        }
+
+    before, grown = scores(), reference.copy()
+    first = grown._.relations[0]
+    grown._.relations = [*grown._.relations, Relation(first.head, first.tail, "advises")]
+    nlp.initialize(lambda: [Example(grown, grown)])
+    after = scores()
+    assert len(after) > len(before)
+    assert {fact: after[fact] for fact in before} == pytest.approx(before, abs=1e-5)
 
 
 def test_prominence_counts_mentions_and_sentences():

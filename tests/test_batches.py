@@ -19,7 +19,11 @@ def variants(folder):
         "compact": {"encoder": encoder("CompactEncoder")},
         "entity": {
             "encoder": encoder("EntityEncoder"),
-            "classifier": {"@architectures": "spacy_docre.PairClassifier.v1", "prominence": True},
+            "classifier": {
+                "@architectures": "spacy_docre.PairClassifier.v1",
+                "prominence": True,
+                "cue_buckets": 64,
+            },
         },
         "paper": {
             "encoder": encoder("BiLSTMEncoder", "embeddings"),

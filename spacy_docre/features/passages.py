@@ -9,6 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from .arrays import N_BUCKETS, Array, Inputs, bucket, one_hot, signed_bucket
+from .cues import hashed_cues
 from .graph import build_edges
 from .mentions import Mentions
 from .names import Names
@@ -38,6 +39,7 @@ def cut_passages(
     names: Names,
     types: Array,
     max_sentence_gap: int | None = None,
+    cue_buckets: int = 0,
 ) -> Iterator[Passage]:
     """Passages with two or more entities. `types` holds each entity's type id."""
     bounds = words.sentence_bounds()
@@ -55,7 +57,10 @@ def cut_passages(
         owners = np.array([places[entity] for entity in run.entities.tolist()])
         local = Mentions(run.starts - start, run.ends - start, owners)
         first_mentions = rows.start + np.unique(owners, return_index=True)[1]
-        inputs = _describe(words.between(start, end), local, _name_classes(names, first_mentions))
+        own_words = words.between(start, end)
+        inputs = _describe(own_words, local, _name_classes(names, first_mentions))
+        if cue_buckets:
+            inputs["cues"] = hashed_cues(own_words, local, cue_buckets)
         scored = ~np.eye(len(entities), dtype=bool)
         if max_sentence_gap is not None:
             sentences = words.sentences[run.starts]

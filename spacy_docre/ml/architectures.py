@@ -188,6 +188,7 @@ def pair_classifier(
     context_heads: int = 4,
     type_dropout: float = 0.1,
     prominence: bool = False,
+    cue_buckets: int = 0,
 ) -> Settings:
     """Gives each pair a vector, and lets pairs update each other.
 
@@ -196,14 +197,18 @@ def pair_classifier(
     context_heads: How many heads read the words that both entities attend to.
     type_dropout: How often training hides an entity's type, to prepare for unknown types.
     prominence: Also read how often and where each entity is named, against others of its type.
+    cue_buckets: If not 0, average with a shallow model that has so many weights a label for words.
     """
     if width <= 0 or width % 3 or context_heads <= 0:
         raise DocreError(
             f"The classifier needs a width that is a multiple of 3, and at least one context "
             f"head, not {width} and {context_heads}."
         )
+    if cue_buckets < 0:
+        raise DocreError(f"cue_buckets must be 0 or more, not {cue_buckets}.")
     sizes = {"width": width, "depth": depth, "context_heads": context_heads}
-    return {"kind": "pairs", **sizes, "type_dropout": type_dropout, "prominence": prominence}
+    extras = {"prominence": prominence, "cue_buckets": cue_buckets}
+    return {"kind": "pairs", **sizes, "type_dropout": type_dropout, **extras}
 
 
 def bilinear_classifier(width: int = 128, distance_width: int = 20) -> Settings:

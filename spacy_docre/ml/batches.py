@@ -11,9 +11,9 @@ from ..features.antecedents import Candidates, find_candidates
 from ..features.arrays import Array, Inputs
 from ..features.mentions import Mentions
 from ..features.names import Names
-from ..features.passages import Passage, cut_passages
+from ..features.passages import Passage
 from ..features.words import Words
-from .encoding import encoder_windows, reads_entities, word_entities
+from .encoding import encoder_windows, reads_entities, scorer_passages, word_entities
 from .entity_types import type_ids
 from .queries import Query
 from .shim import NetworkShim
@@ -40,7 +40,7 @@ def lay_out(settings: dict[str, Any], query: Query) -> Layout:
     names = Names(words, mentions)
     types = type_ids([group.label for group in groups], settings["types"])
     links = list(find_candidates(words, mentions, names)) if settings["learn_mentions"] else []
-    passages = list(cut_passages(words, mentions, names, types, settings["max_sentence_gap"]))
+    passages = list(scorer_passages(settings, words, mentions, names, types))
     return Layout(query, words, mentions, types, links, passages)
 
 

@@ -1,9 +1,14 @@
-"""The encoder's inputs, whichever kind of encoder the model has."""
+"""The encoder's and the scorer's inputs, whichever kinds the model has."""
+
+from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 
 from ..features.arrays import Array, Inputs
 from ..features.mentions import Mentions
+from ..features.names import Names
+from ..features.passages import Passage, cut_passages
 from ..features.pieces import Window, cut_windows
 from ..features.words import Words
 from .queries import Query
@@ -37,3 +42,10 @@ def encoder_windows(
         for window in windows:
             window.inputs |= {name: value[window.words] for name, value in entities.items()}
     return windows
+
+
+def scorer_passages(
+    settings: dict[str, Any], words: Words, mentions: Mentions, names: Names, types: Array
+) -> Iterator[Passage]:
+    cue_buckets = settings["scorer"].get("cue_buckets", 0)
+    return cut_passages(words, mentions, names, types, settings["max_sentence_gap"], cue_buckets)

@@ -18,10 +18,9 @@ from ..features.antecedents import find_candidates
 from ..features.arrays import Inputs
 from ..features.mentions import Mentions
 from ..features.names import Names
-from ..features.passages import cut_passages
 from ..features.words import Words
 from . import files as saved
-from .encoding import encoder_windows
+from .encoding import encoder_windows, scorer_passages
 from .fused_operators import fused_operators
 from .queries import Query
 from .shim import NetworkShim, weight_files
@@ -42,6 +41,7 @@ _AXES = {
     "distances": ["pairs"],
     "types": ["entities"],
     "edges": ["edges"],
+    "cues": ["cues"],
     "members": ["entities", "mentions"],
     "word_distances": ["mentions", "words"],
     "entity_classes": ["entities"],
@@ -86,12 +86,12 @@ def _sample_inputs(shim: NetworkShim) -> dict[str, Inputs]:
         "tagger": vectors,
         "linker": vectors | next(find_candidates(words, mentions, names)).inputs,
         "scorer": vectors
-        | next(cut_passages(words, mentions, names, np.zeros(5, np.int64))).inputs,
+        | next(scorer_passages(shim.cfg, words, mentions, names, np.zeros(5, np.int64))).inputs,
     }
 
 
 class _ForInference(torch.nn.Module):
-    """Leaves out the scorer's last output, which only training reads."""
+    """Leaves out the scorer's later outputs, which only training reads."""
 
     def __init__(self, network: torch.nn.Module, stage: str) -> None:
         super().__init__()
@@ -99,7 +99,7 @@ class _ForInference(torch.nn.Module):
 
     def forward(self, inputs: dict[str, torch.Tensor]) -> Any:
         outputs = self.stage(**inputs)
-        return outputs[:-1] if self.name == "scorer" else outputs
+        return outputs[:2] if self.name == "scorer" else outputs
 
 
 def _export(stage: torch.nn.Module, inputs: Inputs) -> Any:

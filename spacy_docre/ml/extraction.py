@@ -11,10 +11,10 @@ from ..errors import DocreError
 from ..features.arrays import Array, Inputs
 from ..features.mentions import Mentions
 from ..features.names import Names
-from ..features.passages import Passage, cut_passages
+from ..features.passages import Passage
 from ..features.words import Offsets, Words
 from .clustering import cluster
-from .encoding import encoder_windows, reads_entities, word_entities
+from .encoding import encoder_windows, reads_entities, scorer_passages, word_entities
 from .entity_types import type_ids
 from .queries import Extraction, Fact, Query
 from .shim import NetworkShim
@@ -67,7 +67,7 @@ def extract(shim: NetworkShim, query: Query) -> Extraction:
     types = type_ids(labels, settings["types"])
     if reads_entities(shim):
         vectors = encode(word_entities(words, mentions, types))
-    passages = cut_passages(words, mentions, names, types, settings["max_sentence_gap"])
+    passages = scorer_passages(settings, words, mentions, names, types)
     facts: dict[tuple[int, int, str], Fact] = {}
     for fact in chain.from_iterable(map_in_threads(score, passages, shim.at_once)):
         if fact.score > facts.setdefault(fact[:3], fact).score:

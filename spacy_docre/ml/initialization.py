@@ -17,6 +17,9 @@ _ROWS = {
     "scorer.output": ("labels", 0),
     "scorer.labelled": ("labels", 0),
     "scorer.types": ("types", 1),
+    "scorer.cues.wording": ("labels", 0),
+    "scorer.cues.output": ("labels", 0),
+    "scorer.cues.types": ("types", 1),
     "tagger.output": ("types", 1),
     "encoder.types": ("types", 1),
 }

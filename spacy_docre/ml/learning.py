@@ -41,7 +41,7 @@ def run_batch(network: Network, settings: dict[str, Any], windows: Batch, inputs
             logits["links"] = network.linker(unaided, **inputs["links"])
     if passages := inputs["passages"]:
         scores = _score(network, passages | {"words": rows(words, passages["words"])})
-        logits |= zip(("true", "evidence", "labelled"), scores, strict=True)
+        logits |= zip(("true", "evidence", "labelled", "cued"), scores, strict=False)
     return logits
 
 
@@ -61,13 +61,18 @@ def gold_loss(logits: Logits, targets: Batch) -> Tensor:
         table = losses.antecedent_table(logits["links"], targets["candidates"])
         loss = loss + losses.antecedent_loss(table, targets["same_entity"])
     if "true" in logits:
-        true = logits["true"]
-        labelled = losses.logits_of_being_labelled(true, logits["labelled"])
-        fitted = torch.where(targets["complete"][:, None, None, None], true, labelled)
-        loss = loss + losses.binary_loss(fitted, fact_table(true, targets))
+        for true in relation_logits(logits):
+            labelled = losses.logits_of_being_labelled(true, logits["labelled"])
+            fitted = torch.where(targets["complete"][:, None, None, None], true, labelled)
+            loss = loss + losses.binary_loss(fitted, fact_table(true, targets))
         support = targets["support"].float()
         loss = loss + EVIDENCE_WEIGHT * losses.binary_loss(logits["evidence"], support)
     return loss
+
+
+def relation_logits(logits: Logits) -> list[Tensor]:
+    """The network's, and the cue model's if there is one. Each learns by itself."""
+    return [logits[name] for name in ("true", "cued") if name in logits]
 
 
 def fact_table(true: Tensor, targets: Batch) -> Tensor:

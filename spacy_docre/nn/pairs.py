@@ -3,6 +3,7 @@
 import torch
 from torch import Tensor, nn
 
+from .cues import CueScorer
 from .layers import ClassEmbeddings, MentionVectors, range_means, rows, small_embedding
 from .prominence import Prominence
 
@@ -13,6 +14,7 @@ class PairScorer(nn.Module):
     """Gives relation logits, evidence logits, and logits that a true fact would be labelled.
 
     The last are used only in training, on documents whose labels are incomplete.
+    A cue model's logits follow, and outside training are averaged into the first.
     A word in no sentence and an entity with no mention are padding.
     """
 
@@ -27,6 +29,7 @@ class PairScorer(nn.Module):
         context_heads: int,
         type_dropout: float,
         prominence: bool = False,
+        cue_buckets: int = 0,
     ) -> None:
         super().__init__()
         self.graph = graph
@@ -50,6 +53,7 @@ class PairScorer(nn.Module):
         self.labelled = nn.Linear(width, n_labels)
         nn.init.zeros_(self.labelled.weight)
         self.evidence = EvidenceScorer(word_width, width)
+        self.cues = CueScorer(cue_buckets, n_labels, n_types) if cue_buckets else None
 
     def forward(
         self,
@@ -65,7 +69,8 @@ class PairScorer(nn.Module):
         pair_classes: Tensor,
         sentence_words: Tensor,
         entity_sentences: Tensor,
-    ) -> tuple[Tensor, Tensor, Tensor]:
+        cues: Tensor | None = None,
+    ) -> tuple[Tensor, ...]:
         if self.graph is not None:
             words = self.graph(words, edges)
         words = self.dropout(self.word_norm(words))
@@ -97,7 +102,11 @@ class PairScorer(nn.Module):
             pairs = layer(pairs, real)
         pairs = self.norm(pairs)
         evidence = self.evidence(pairs, words, shares, sentence_words, entity_sentences)
-        return self.output(pairs), evidence, self.labelled(pairs)
+        true, labelled = self.output(pairs), self.labelled(pairs)
+        if self.cues is None:
+            return true, evidence, labelled
+        cued = self.cues(cues, types, members, pair_classes, sentence_words, entity_sentences)
+        return true if self.training else (true + cued) / 2, evidence, labelled, cued
 
 
 class PairContext(nn.Module):

@@ -1,4 +1,4 @@
-"""Fits scores to how often they are right, and chooses the threshold that should give the best F1."""
+"""Fits scores to how often they are right, and chooses the threshold that is best for F1."""
 
 from typing import Any
 

@@ -5,7 +5,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from ..ml.batches import Batch
-from ..ml.learning import EVIDENCE_WEIGHT, Logits, fact_table
+from ..ml.learning import EVIDENCE_WEIGHT, Logits, fact_table, relation_logits
 from ..nn import losses
 
 # Softened scores also show which of the unlikely answers are the less unlikely.
@@ -39,7 +39,8 @@ class Distillation(nn.Module):
         if "true" in student:
             scored = targets["scored"]
             true = _corrected(teacher["true"], targets)
-            loss = loss + (_yes_or_no(student["true"], true).sum(-1) * scored).sum()
+            for guess in relation_logits(student):
+                loss = loss + (_yes_or_no(guess, true).sum(-1) * scored).sum()
             related = true.amax(-1).sigmoid() * scored
             by_sentence = _yes_or_no(student["evidence"], teacher["evidence"])
             by_pair = (by_sentence * targets["sentences"][:, None, None]).sum(-1)
