@@ -32,19 +32,17 @@ def offset_repairer(
     The function takes a span and what notes should call it. It gives the span's offsets, or None
     where its quote is not to be found near them.
     """
+    if all(_fits(text, span) for span in spans):
+        return lambda span, _kind: (span.start, span.end)
     units: dict[str, Callable[[int], int]] = {"": int}
+    units |= _other_units(text, all(span.text for span in spans))
 
     def read(span: Quoted, unit: str) -> Quoted:
         return Quoted(units[unit](span.start), units[unit](span.end), span.text)
 
-    def misfits(unit: str) -> int:
-        return sum(not _fits(text, read(span, unit)) for span in spans)
-
-    best = ""
-    if misfits(best):
-        units |= _other_units(text, all(span.text for span in spans))
-        if best := min(units, key=misfits):
-            source.note(f"moved offsets that counted {best}")
+    best = min(units, key=lambda unit: sum(not _fits(text, read(span, unit)) for span in spans))
+    if best:
+        source.note(f"moved offsets that counted {best}")
     return lambda span, kind: _relocate(text, read(span, best), kind, source)
 
 
@@ -88,11 +86,12 @@ def _fits(text: str, span: Quoted) -> bool:
 
 def _relocate(text: str, span: Quoted, kind: str, source: Source) -> Offsets | None:
     start, end, quote = span
-    if quote is None or _fits(text, span):
+    if quote is None:
         return start, end
     for shift in sorted(range(-_SEARCH_RADIUS, _SEARCH_RADIUS + 1), key=abs):
         if _fits(text, Quoted(start + shift, end + shift, quote)):
-            source.note(f"moved the {kind} {quote!r} by {shift:+} characters, to its text")
+            if shift:
+                source.note(f"moved the {kind} {quote!r} by {shift:+} characters, to its text")
             return start + shift, end + shift
     found = text[start:end]
     if SequenceMatcher(None, found, quote).ratio() >= _MIN_LIKENESS:

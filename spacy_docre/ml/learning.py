@@ -61,10 +61,11 @@ def gold_loss(logits: Logits, targets: Batch) -> Tensor:
         table = losses.antecedent_table(logits["links"], targets["candidates"])
         loss = loss + losses.antecedent_loss(table, targets["same_entity"])
     if "true" in logits:
+        facts = fact_table(logits["true"], targets)
         for true in relation_logits(logits):
             labelled = losses.logits_of_being_labelled(true, logits["labelled"])
             fitted = torch.where(targets["complete"][:, None, None, None], true, labelled)
-            loss = loss + losses.binary_loss(fitted, fact_table(true, targets))
+            loss = loss + losses.binary_loss(fitted, facts)
         support = targets["support"].float()
         loss = loss + EVIDENCE_WEIGHT * losses.binary_loss(logits["evidence"], support)
     return loss

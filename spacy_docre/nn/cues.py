@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor, nn
 
-from .layers import ClassEmbeddings, rows
+from .layers import ClassEmbeddings, rows, slot_sums
 from .prominence import Prominence
 
 _WIDTH = 96
@@ -42,14 +42,11 @@ class CueScorer(nn.Module):
 
     def _by_wording(self, cues: Tensor, n_entities: int) -> Tensor:
         heads, tails, buckets = cues.unbind(1)
+        pairs, real = heads * n_entities + tails, (buckets > 0)[:, None]
 
         def sums(shift: int) -> Tensor:
-            weights = (
-                self.wording.weight.index_select(1, buckets + shift).T * (buckets > 0)[:, None]
-            )
-            places = (heads * n_entities + tails)[:, None].expand_as(weights)
-            empty = weights.new_zeros(n_entities * n_entities, weights.shape[1])
-            return empty.scatter_add(0, places, weights)
+            weights = self.wording.weight.index_select(1, buckets + shift).T
+            return slot_sums(weights * real, pairs, n_entities * n_entities)
 
         # An entity's own cues have one weight for it as a head, and in the next bucket as a tail.
         own = torch.arange(n_entities, device=cues.device) * (n_entities + 1)

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 import torch
 from torch import Tensor, nn
 
-from .layers import rows
+from .layers import rows, slot_sums
 
 N_EDGE_TYPES = 5
 
@@ -93,6 +93,4 @@ class GraphBlock(nn.Module):
 def _sum_by_type(values: Tensor, edges: Tensor, words: Tensor) -> Tensor:
     """Words x edge types x width: the sum of the values of the edges that end there."""
     slots = edges[:, 1] * N_EDGE_TYPES + edges[:, 2]
-    empty = values.new_zeros(words.shape[0] * N_EDGE_TYPES, values.shape[1])
-    sums = empty.scatter_add(0, slots[:, None].expand_as(values), values)
-    return sums.unflatten(0, (-1, N_EDGE_TYPES))
+    return slot_sums(values, slots, words.shape[0] * N_EDGE_TYPES).unflatten(0, (-1, N_EDGE_TYPES))

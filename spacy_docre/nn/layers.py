@@ -48,6 +48,12 @@ def rows_by_window(vectors: Tensor, places: Tensor) -> Tensor:
     return rows(vectors.flatten(0, 1), places + starts)
 
 
+def slot_sums(values: Tensor, slots: Tensor, n_slots: int) -> Tensor:
+    """For each slot, the sum of the rows of `values` that name it."""
+    empty = values.new_zeros(n_slots, values.shape[1])
+    return empty.scatter_add(0, slots[:, None].expand_as(values), values)
+
+
 def range_means(values: Tensor, starts: Tensor, ends: Tensor) -> Tensor:
     """The mean of `values[start:end]` for each range, and zero for an empty one."""
     totals = nn.functional.pad(values.float().cumsum(0), (0, 0, 1, 0))
